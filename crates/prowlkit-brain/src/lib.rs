@@ -1,0 +1,1 @@
+//! Blackboards, state machines, behaviour trees, utility and GOAP for Prowlkit.

@@ -1,0 +1,3 @@
+//! The `prowl` program.
+
+fn main() {}

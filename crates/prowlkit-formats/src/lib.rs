@@ -1,0 +1,1 @@
+//! Roblox, glTF and OBJ files for Prowlkit.

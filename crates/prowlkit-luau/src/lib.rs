@@ -1,0 +1,1 @@
+//! Runs Roblox NPC scripts headless on Prowlkit.

@@ -1,0 +1,1 @@
+//! Navmesh baking, path search and failure explanations for Prowlkit.

@@ -1,0 +1,1 @@
+//! The Prowlkit simulation: bodies, navigators, crowds, senses and stock behaviours.

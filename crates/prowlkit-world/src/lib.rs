@@ -1,0 +1,1 @@
+//! Level geometry for Prowlkit: solids, regions, links, rays, sweeps and overlaps.

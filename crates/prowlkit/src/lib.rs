@@ -1,0 +1,1 @@
+//! An NPC engine: navmeshes, paths, crowds, senses and decisions.

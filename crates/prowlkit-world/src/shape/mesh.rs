@@ -1,0 +1,150 @@
+//! Triangle meshes. A mesh builds its own tree when it is first searched.
+
+use std::sync::OnceLock;
+
+use glam::{Quat, Vec3, Vec3A};
+use rustc_hash::FxHashMap;
+
+use super::{Impact, Ray, SKIN};
+use crate::bvh::Bvh;
+use crate::{Aabb, WorldError};
+
+/// Triangles that wind anticlockwise when seen from outside. Queries meet both sides.
+#[derive(Clone, Debug)]
+pub struct TriMesh {
+    vertices: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+    bounds: Aabb,
+    tree: OnceLock<Bvh>,
+    closed: OnceLock<bool>,
+}
+
+impl PartialEq for TriMesh {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.vertices == other.vertices && self.triangles == other.triangles)
+    }
+}
+
+impl TriMesh {
+    /// A mesh of one or more triangles, each three indices into `vertices`.
+    pub fn new(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Result<Self, WorldError> {
+        let mut bounds = Aabb::EMPTY;
+        for &index in triangles.as_flattened() {
+            let vertex =
+                vertices.get(index as usize).ok_or(WorldError::BadMesh("uses a vertex that it lacks"))?;
+            if !vertex.is_finite() {
+                return Err(WorldError::BadMesh("has a vertex that is not a number"));
+            }
+            bounds = bounds.union(Aabb::new(*vertex, *vertex));
+        }
+        if triangles.is_empty() {
+            return Err(WorldError::BadMesh("has no triangles"));
+        }
+        Ok(Self { vertices, triangles, bounds, tree: OnceLock::new(), closed: OnceLock::new() })
+    }
+
+    /// Its vertices.
+    pub fn vertices(&self) -> &[Vec3] {
+        &self.vertices
+    }
+
+    /// Its triangles, as indices into [`vertices`](Self::vertices).
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// Its bounding box.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// Whether it is watertight and faces outward. A room that faces inward is not closed, since
+    /// the space in it is free.
+    pub fn is_closed(&self) -> bool {
+        *self.closed.get_or_init(|| self.encloses_volume() && self.is_watertight())
+    }
+
+    pub(super) fn faces(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        (0..self.triangles.len() as u32).map(|triangle| self.face(triangle))
+    }
+
+    pub(crate) fn for_each_placed_in(
+        &self,
+        position: Vec3,
+        rotation: Quat,
+        area: &Aabb,
+        mut f: impl FnMut([Vec3; 3]),
+    ) {
+        let near = area.intersection(self.bounds.placed(position, rotation).grown(Vec3::ONE));
+        if near.is_empty() {
+            return;
+        }
+        let local = near.seen_from(position, rotation).grown(Vec3::splat(SKIN));
+        if rotation == Quat::IDENTITY {
+            self.tree()
+                .for_each_in(&local, |triangle| f(self.face(triangle).map(|corner| position + corner)));
+        } else {
+            let place = |corner| position + rotation * corner;
+            self.tree().for_each_in(&local, |triangle| f(self.face(triangle).map(place)));
+        }
+    }
+
+    /// The nearest hit, and whether it is on the back of a triangle.
+    pub(super) fn cast(&self, ray: &Ray) -> Option<(Impact, bool)> {
+        let mut best = None;
+        self.tree().along(ray, Vec3::ZERO, |triangle, reach| {
+            let Some(hit) = ray.within(reach).triangle(self.face(triangle)) else { return reach };
+            best = Some(hit);
+            hit.0.distance
+        });
+        best
+    }
+
+    pub(super) fn contains(&self, point: Vec3) -> bool {
+        // Slanted, so that it does not run along the faces of a level built on a grid.
+        let ray = Ray { origin: point.into(), direction: Vec3A::new(0.36, 0.8, 0.48), reach: f32::MAX };
+        self.bounds.contains(point) && self.is_closed() && self.cast(&ray).is_some_and(|(_, back)| back)
+    }
+
+    #[inline]
+    fn face(&self, triangle: u32) -> [Vec3; 3] {
+        self.triangles[triangle as usize].map(|corner| self.vertices[corner as usize])
+    }
+
+    fn tree(&self) -> &Bvh {
+        self.tree.get_or_init(|| Bvh::new((0..).zip(self.faces().map(Aabb::from_points))))
+    }
+
+    fn encloses_volume(&self) -> bool {
+        let centre = self.bounds.centre();
+        let cones = self.faces().map(|face| face.map(|corner| (corner - centre).as_dvec3()));
+        let volume: f64 = cones.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
+        volume > f64::from(self.bounds.half_area() * SKIN * 0.01)
+    }
+
+    /// Whether each edge is run as often one way as the other.
+    fn is_watertight(&self) -> bool {
+        // Exporters repeat a vertex for each face that it is in. Adding zero turns -0 into 0.
+        let mut first_at = FxHashMap::default();
+        let weld = |(index, vertex): (u32, &Vec3)| {
+            *first_at.entry((*vertex + 0.0).to_array().map(f32::to_bits)).or_insert(index)
+        };
+        let welded: Vec<u32> = (0..).zip(&self.vertices).map(weld).collect();
+        let (mut rising, mut falling) = (Vec::new(), Vec::new());
+        for triangle in &self.triangles {
+            let [a, b, c] = triangle.map(|corner| u64::from(welded[corner as usize]));
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                if from < to {
+                    rising.push(from << 32 | to);
+                } else if to < from {
+                    falling.push(to << 32 | from);
+                }
+            }
+        }
+        rising.len() == falling.len() && {
+            rising.sort_unstable();
+            falling.sort_unstable();
+            rising == falling
+        }
+    }
+}

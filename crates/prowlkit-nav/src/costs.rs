@@ -3,6 +3,10 @@
 use glam::Vec3;
 use prowlkit_world::Name;
 
+/// The label of jumps and drops.
+pub(crate) const JUMP: &str = "Jump";
+/// The label of climbs.
+pub(crate) const CLIMB: &str = "Climb";
 
 /// Multipliers of distance, by material, region label, link label, `Jump` or `Climb`.
 ///

@@ -31,6 +31,11 @@ pub struct PathOptions {
 impl PathOptions {
     /// Roblox's limits: 3,000 studs, 20,000 nodes, and Y within 65,536.
     pub fn roblox() -> Self {
-        Self { max_nodes: Some(20_000), max_distance: Some(3_000.0), max_height: Some(65_536.0), ..Self::default() }
+        Self {
+            max_nodes: Some(20_000),
+            max_distance: Some(3_000.0),
+            max_height: Some(65_536.0),
+            ..Self::default()
+        }
     }
 }

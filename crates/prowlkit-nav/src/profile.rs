@@ -88,6 +88,21 @@ impl AgentProfile {
         }
     }
 
+    /// How far across a jump carries when it lands `rise` higher, or `None` if that is too high.
+    pub fn jump_reach(&self, rise: f32) -> Option<f32> {
+        (rise <= self.jump_height)
+            .then(|| self.speed * (self.fall_time(self.apex()) + self.fall_time(self.apex() - rise)))
+    }
+
+    /// The top of the body's jump.
+    pub(crate) fn apex(&self) -> f32 {
+        self.jump_height * 1.1
+    }
+
+    pub(crate) fn fall_time(&self, depth: f32) -> f32 {
+        (2.0 * depth.max(0.0) / self.gravity).sqrt()
+    }
+
     /// Finds the first setting that is out of range.
     pub fn validate(&self) -> Result<(), ProfileError> {
         let ranges = [

@@ -1,0 +1,161 @@
+//! The solids around one tile, and whether a body can move among them.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use prowlkit_world::{Aabb, Name, World};
+use smallvec::SmallVec;
+
+use crate::NavMesh;
+use crate::bake::{Frame, Piece, Pieces, Role, TileKey};
+use crate::buckets::Buckets;
+use crate::flat::{Clip, edges};
+
+/// Feet this many cells inside a floor still only touch it.
+const GRAZE: f32 = 0.1;
+
+pub(super) struct Space {
+    pieces: Pieces,
+    buckets: Buckets,
+    frame: Frame,
+    /// The furthest that a crossing goes sideways, in world units.
+    pub reach: f32,
+    /// The body, in cells. It meets walls at half the agent's radius.
+    radius: f32,
+    height: f32,
+    step: f32,
+}
+
+/// The pieces that one move might meet.
+pub(super) struct Nearby<'a> {
+    space: &'a Space,
+    pieces: SmallVec<[&'a Piece; 32]>,
+}
+
+impl Space {
+    pub fn new(mesh: &NavMesh, world: &World, key: TileKey) -> Self {
+        let (grid, profile) = (&mesh.grid, &mesh.profile);
+        let furthest = profile.jump_reach(-profile.drop).filter(|_| profile.can_jump).unwrap_or(0.0);
+        let reach = furthest.max(3.0 * profile.radius).min(grid.tile_size() * 0.6);
+        let (area, frame) = (grid.tile_bounds(key, reach + profile.radius), grid.frame(key));
+        let mut pieces = Pieces::default();
+        pieces.gather(world, &area, grid, frame);
+        let bounds = pieces.list.iter().map(|piece| piece.bounds).collect();
+        let corner = frame.to_cells(area.min.with_y(0.0)).xz();
+        let buckets = Buckets::new(corner, (area.max.x - area.min.x) / grid.cell, bounds);
+        Self {
+            pieces,
+            buckets,
+            frame,
+            reach,
+            radius: grid.radius / 2.0,
+            height: grid.height,
+            step: grid.step,
+        }
+    }
+
+    /// The pieces that the body could touch with its feet anywhere in `feet`.
+    pub fn around(&self, feet: Aabb) -> Nearby<'_> {
+        let area = Aabb {
+            min: self.frame.to_cells(feet.min) - Vec3::new(self.radius, -GRAZE, self.radius),
+            max: self.frame.to_cells(feet.max) + Vec3::new(self.radius, self.height, self.radius),
+        };
+        let mut pieces = SmallVec::new();
+        self.buckets.for_each_in(&area, |index, _| pieces.push(&self.pieces.list[index]));
+        Nearby { space: self, pieces }
+    }
+
+    /// The bounds of every truss, in world space, lowest first.
+    pub fn trusses(&self) -> impl Iterator<Item = Aabb> {
+        let trusses = self.pieces.list.iter().filter(|piece| piece.role == Role::Truss);
+        trusses.map(|piece| Aabb {
+            min: self.frame.to_world(piece.bounds.min),
+            max: self.frame.to_world(piece.bounds.max),
+        })
+    }
+
+    /// Whether the body touches a piece as its feet go from `a` to `b`, in cells. What reaches less than
+    /// `lift` above the feet is stepped over.
+    fn meets(&self, piece: &Piece, a: Vec3, b: Vec3, lift: f32) -> bool {
+        let (travel, mut inside) = (b - a, Clip { from: 0.0, to: 1.0 });
+        let low = piece.bounds.min - Vec3::new(self.radius, self.height, self.radius);
+        let high = piece.bounds.max + Vec3::new(self.radius, -lift, self.radius);
+        if (a.max(b).cmple(low) | a.min(b).cmpge(high)).any() {
+            return false;
+        }
+        for axis in 0..3 {
+            inside.keep(a[axis] - low[axis], travel[axis]);
+            inside.keep(high[axis] - a[axis], -travel[axis]);
+        }
+        for (from, to) in edges(self.pieces.footprint(piece)) {
+            let inward = (to - from).perp();
+            inside.keep((a.xz() - from).dot(inward) + self.radius * inward.length(), travel.xz().dot(inward));
+        }
+        let climb = |gradient: Vec2| travel.y - gradient.dot(travel.xz());
+        for face in self.pieces.tops(piece) {
+            // Feet follow the floor under the body's centre; a steeper face is met by its side.
+            let spread = if face.walkable { 0.0 } else { self.radius * face.gradient.length() };
+            inside.keep(face.height(a.xz()) + spread - lift - a.y, -climb(face.gradient));
+        }
+        for face in self.pieces.bottoms(piece) {
+            let spread = self.radius * face.gradient.length();
+            inside.keep(a.y + self.height + spread - face.height(a.xz()), climb(face.gradient));
+        }
+        !inside.is_empty()
+    }
+}
+
+impl Nearby<'_> {
+    fn first_met(&self, track: &[Vec3], wanted: impl Fn(&Piece) -> bool) -> Option<&Piece> {
+        let space = self.space;
+        let track: SmallVec<[Vec3; 10]> = track.iter().map(|&point| space.frame.to_cells(point)).collect();
+        // Setting off and landing, the body steps over what it would step over on foot.
+        let lift = |leg: usize| if leg == 0 || leg + 2 == track.len() { space.step } else { GRAZE };
+        let meets = |piece: &Piece| {
+            track.windows(2).enumerate().any(|(leg, ends)| space.meets(piece, ends[0], ends[1], lift(leg)))
+        };
+        self.pieces.iter().copied().find(|piece| wanted(piece) && meets(piece))
+    }
+
+    /// Whether the body's feet can follow a track.
+    pub fn is_clear(&self, track: &[Vec3]) -> bool {
+        self.first_met(track, |piece| piece.role.is_solid()).is_none()
+    }
+
+    /// As [`is_clear`](Self::is_clear), for a body that holds on to trusses.
+    pub fn is_clear_climbing(&self, track: &[Vec3]) -> bool {
+        self.first_met(track, |piece| piece.role.is_solid() && piece.role != Role::Truss).is_none()
+    }
+
+    /// The label of a region that a track passes through.
+    pub fn region(&self, track: &[Vec3]) -> Option<Name> {
+        let piece = self.first_met(track, |piece| piece.role == Role::Label)?;
+        self.space.pieces.name(piece.label).cloned()
+    }
+
+    /// Whether one upright wall bars the line from `a` to `b` at every height of the feet up to `top`.
+    pub fn is_walled(&self, a: Vec3, b: Vec3, top: f32) -> bool {
+        let space = self.space;
+        let (a, b, top) = (space.frame.to_cells(a), space.frame.to_cells(b), top / space.frame.cell);
+        self.pieces.iter().any(|piece| {
+            let tall =
+                piece.is_prism() && piece.bounds.max.y > top && piece.bounds.min.y < a.y + space.height;
+            tall && piece.role.is_solid() && space.meets(piece, a, b, 0.0)
+        })
+    }
+
+    /// The highest that the feet can rise above the line from `a` to `b`, which is level, before the head
+    /// meets something.
+    pub fn headroom(&self, a: Vec3, b: Vec3, most: f32) -> f32 {
+        let space = self.space;
+        let (a, b) = (space.frame.to_cells(a), space.frame.to_cells(b));
+        let mut rise = most / space.frame.cell;
+        for piece in self.pieces.iter().filter(|piece| piece.role.is_solid()) {
+            let room = piece.bounds.min.y - space.height - a.y - GRAZE;
+            let level =
+                |point: Vec3| point.with_y(piece.bounds.max.y.min(piece.bounds.min.y + space.height) - 1.0);
+            if room > -GRAZE && room < rise && space.meets(piece, level(a), level(b), 0.0) {
+                rise = room.max(0.0);
+            }
+        }
+        rise * space.frame.cell
+    }
+}

@@ -1,0 +1,208 @@
+//! A* over gates, which can stop and go on.
+//!
+//! Far searches pass through each portal's midpoint, where landmark bounds hold, and are exact on that
+//! graph. Near ones, where a midpoint's detour would show, carry a line of sight instead (see `sight`).
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::Vec3;
+use multiversion::multiversion;
+
+use super::prices::Prices;
+use super::sight::Sight;
+use crate::mesh::{Exit, Target};
+use crate::{Action, NavMesh, Spot};
+
+/// The gate of the start, and of the goal.
+const NO_GATE: u32 = u32::MAX;
+
+/// One gate of a corridor, and the polygon that it leads into.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Step {
+    pub gate: u32,
+    pub polygon: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Visit {
+    point: Vec3,
+    /// The cost so far, and a bound on the rest.
+    spent: f32,
+    ahead: f32,
+    parent: u32,
+    step: Step,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Progress {
+    /// The visit from which the goal is reached.
+    Reached(u32),
+    Exhausted,
+    Paused,
+}
+
+pub(super) struct Query<'a> {
+    pub mesh: &'a NavMesh,
+    pub prices: &'a Prices,
+    pub goal: Spot,
+    /// Polygons from which the rest of the way is already known.
+    pub shortcuts: Option<&'a dyn Fn(u32) -> bool>,
+}
+
+#[derive(Default)]
+pub(super) struct Frontier {
+    visits: Vec<Visit>,
+    /// For each visit of a near search.
+    sights: Vec<Sight>,
+    /// For each gate, the search that last reached it and its best visit then.
+    latest: Vec<(u32, u32)>,
+    search: u32,
+    /// A visit's estimate in the high half, whose bits sort as the numbers do, and its index in the low.
+    open: BinaryHeap<Reverse<u64>>,
+    /// For a far search.
+    target: Option<Target>,
+}
+
+impl Frontier {
+    pub fn begin(&mut self, mesh: &NavMesh, start: Spot, goal: Spot, near: bool) {
+        self.search = self.search.wrapping_add(1);
+        if self.search == 0 {
+            (self.search, self.latest) = (1, Vec::new());
+        }
+        self.latest.resize(self.latest.len().max(mesh.network.gates.extent()), (0, 0));
+        self.visits.clear();
+        self.sights.clear();
+        self.open.clear();
+        self.target = (!near).then(|| mesh.landmarks.target(&mesh.network, goal.polygon, goal.position));
+        self.sights.push(Sight::from(start.position, 0.0));
+        let step = Step { gate: NO_GATE, polygon: start.polygon };
+        self.push(Visit { point: start.position, spent: 0.0, ahead: 0.0, parent: 0, step });
+    }
+
+    /// Expands up to `budget` nodes, and takes what it used from that.
+    pub fn run(&mut self, query: &Query, budget: &mut u32) -> Progress {
+        run(self, query, budget)
+    }
+
+    /// The steps from the start to a visit.
+    pub fn trace(&self, mut visit: u32, steps: &mut Vec<Step>) {
+        steps.clear();
+        while visit != 0 {
+            steps.push(self.visits[visit as usize].step);
+            visit = self.visits[visit as usize].parent;
+        }
+        steps.reverse();
+    }
+
+    /// Each visit's index, and the polygon that it reached.
+    pub fn reached(&self) -> impl Iterator<Item = (u32, u32)> {
+        let real = |&(index, visit): &(u32, &Visit)| index == 0 || visit.step.gate != NO_GATE;
+        (0..).zip(&self.visits).filter(real).map(|(index, visit)| (index, visit.step.polygon))
+    }
+
+    #[inline(always)]
+    fn push(&mut self, visit: Visit) {
+        let estimate = u64::from((visit.spent + visit.ahead).to_bits());
+        self.open.push(Reverse(estimate << 32 | self.visits.len() as u64));
+        self.visits.push(visit);
+    }
+
+    #[inline(always)]
+    fn best_at(&self, gate: u32) -> Option<&Visit> {
+        let (search, visit) = self.latest[gate as usize];
+        (search == self.search).then(|| &self.visits[visit as usize])
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, exit: &Exit, parent: u32, point: Vec3, spent: f32, ahead: f32) {
+        self.latest[exit.gate as usize] = (self.search, self.visits.len() as u32);
+        self.push(Visit { point, spent, ahead, parent, step: Step { gate: exit.gate, polygon: exit.to } });
+    }
+
+    #[inline(always)]
+    fn expand_far(&mut self, query: &Query, target: &Target, index: u32, price: f32) {
+        let (network, prices, visit) = (&query.mesh.network, query.prices, self.visits[index as usize]);
+        for exit in network.hubs[visit.step.polygon].exits.iter().filter(|exit| exit.gate != visit.step.gate)
+        {
+            let (mut point, mut spent) = (exit.point, visit.spent + visit.point.distance(exit.point) * price);
+            if exit.action != Action::Walk {
+                point = network.gates[exit.gate].ends[1];
+                spent += prices.of_crossing(network, exit.gate);
+            }
+            let ahead = match self.best_at(exit.gate) {
+                Some(best) if best.spent <= spent => continue,
+                Some(best) => best.ahead,
+                None => {
+                    let by_landmarks = query.mesh.landmarks.bound(exit.gate, target) * prices.least_share;
+                    let straight = point.distance(query.goal.position) * prices.least;
+                    if by_landmarks > straight { by_landmarks } else { straight }
+                }
+            };
+            if spent < f32::INFINITY {
+                self.offer(exit, index, point, spent, ahead);
+            }
+        }
+    }
+
+    fn expand_near(&mut self, query: &Query, index: u32, price: f32) {
+        let (network, prices, goal) = (&query.mesh.network, query.prices, query.goal.position);
+        let (step, sight) = (self.visits[index as usize].step, self.sights[index as usize]);
+        for exit in network.hubs[step.polygon].exits.iter().filter(|exit| exit.gate != step.gate) {
+            let gate = &network.gates[exit.gate];
+            let (onward, point, spent) = if exit.action == Action::Walk {
+                let (right, left) = gate.sides_entering(exit.to);
+                let (onward, point, spent) = sight.through(gate.ends[right], gate.ends[left], goal, price);
+                let same_price = prices.of_polygon(network, exit.to) == price;
+                (if same_price { onward } else { Sight::from(point, spent) }, point, spent)
+            } else {
+                let spent = sight.cost_to(exit.point, price) + prices.of_crossing(network, exit.gate);
+                (Sight::from(gate.ends[1], spent), gate.ends[1], spent)
+            };
+            let ahead = point.distance(goal) * prices.least;
+            let better =
+                self.best_at(exit.gate).is_none_or(|best| spent + ahead < (best.spent + best.ahead) * 0.9999);
+            if better && spent < f32::INFINITY {
+                self.sights.resize(self.visits.len(), sight);
+                self.sights.push(onward);
+                self.offer(exit, index, point, spent, ahead);
+            }
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+bmi2", "x86_64+avx2+bmi2", "aarch64+neon"))]
+fn run(frontier: &mut Frontier, query: &Query, budget: &mut u32) -> Progress {
+    let target = frontier.target;
+    while *budget > 0 {
+        let Some(Reverse(key)) = frontier.open.pop() else { return Progress::Exhausted };
+        let index = key as u32;
+        let Visit { step, point, spent, parent, .. } = frontier.visits[index as usize];
+        if step.gate == NO_GATE && index != 0 {
+            return Progress::Reached(parent);
+        }
+        let price = query.prices.of_polygon(&query.mesh.network, step.polygon);
+        if price == f32::INFINITY || (index != 0 && frontier.latest[step.gate as usize].1 != index) {
+            continue;
+        }
+        *budget -= 1;
+        if step.polygon == query.goal.polygon {
+            let (spent, ahead) = match target {
+                Some(_) => (
+                    spent + point.distance(query.goal.position) * price,
+                    query.mesh.landmarks.slack * query.prices.least_share,
+                ),
+                None => (frontier.sights[index as usize].cost_to(query.goal.position, price), 0.0),
+            };
+            frontier.push(Visit { point, spent, ahead, parent: index, step: Step { gate: NO_GATE, ..step } });
+        }
+        match &target {
+            Some(_) if query.shortcuts.is_some_and(|known| known(step.polygon)) => {
+                return Progress::Reached(index);
+            }
+            Some(target) => frontier.expand_far(query, target, index, price),
+            None => frontier.expand_near(query, index, price),
+        }
+    }
+    Progress::Paused
+}

@@ -1,0 +1,171 @@
+//! Straightens the walked part of a corridor between two crossings.
+//!
+//! The line never leaves polygons as cheap as the corridor's own, and where the price changes it bends as
+//! light would, so straightening never cuts through dearer ground.
+
+use glam::{Vec3, Vec3Swizzles};
+use smallvec::SmallVec;
+
+use super::frontier::Step;
+use super::funnel::{Bend, Door, pull_tight};
+use super::prices::Prices;
+use crate::NavMesh;
+
+/// How many times the corridor may be moved across corners that no wall touches.
+const MOST_REROUTES: usize = 16;
+/// The most polygons around one corner.
+const MOST_AROUND: usize = 12;
+const REFRACTION_ROUNDS: usize = 4;
+
+#[derive(Default)]
+pub(super) struct Leg {
+    pub first_polygon: u32,
+    pub from: Vec3,
+    pub doors: Vec<Door>,
+    /// The corners after `from`, the last being the leg's end.
+    pub bends: Vec<Bend>,
+}
+
+impl Leg {
+    /// The polygon that is left through a door.
+    #[inline]
+    pub fn before(&self, door: usize) -> u32 {
+        door.checked_sub(1).map_or(self.first_polygon, |last| self.doors[last].step.polygon)
+    }
+
+    pub fn straighten(
+        &mut self,
+        mesh: &NavMesh,
+        prices: &Prices,
+        polygon: u32,
+        from: Vec3,
+        steps: &[Step],
+        to: Vec3,
+    ) {
+        (self.first_polygon, self.from) = (polygon, from);
+        self.doors.clear();
+        self.doors.extend(steps.iter().map(|&step| Door::new(&mesh.network, step)));
+        self.bends.clear();
+        pull_tight(&self.doors, 0..self.doors.len(), from, to, &mut self.bends);
+        for _ in 0..MOST_REROUTES {
+            if !self.reroute(mesh, prices, to) {
+                break;
+            }
+        }
+        if !prices.is_uniform {
+            self.refract(mesh, prices, to);
+        }
+    }
+
+    /// Moves the corridor to the other side of each corner that is only where polygons meet, and pulls the
+    /// line tight again from there. Returns whether anything moved.
+    fn reroute(&mut self, mesh: &NavMesh, prices: &Prices, to: Vec3) -> bool {
+        let mut earliest = None;
+        let mut untouched = self.doors.len();
+        for index in (0..self.bends.len() - 1).rev() {
+            let bend = self.bends[index];
+            if bend.door >= untouched || self.doors[bend.door].walled[bend.end] {
+                continue;
+            }
+            let at_corner =
+                |door: &&Door| door.ends[bend.end].xz().distance(bend.position.xz()) <= mesh.tolerance();
+            let first = bend.door - self.doors[..bend.door].iter().rev().take_while(at_corner).count();
+            let last = bend.door + self.doors[bend.door..untouched].iter().take_while(at_corner).count();
+            if let Some(doors) = self.other_way_round(mesh, prices, first, last, bend.position) {
+                self.doors.splice(first..last, doors);
+                (untouched, earliest) = (first, Some(first));
+            }
+        }
+        let Some(earliest) = earliest else { return false };
+        // The corner before a change may no longer be needed, but the one before that mostly is.
+        self.bends.truncate(self.bends.partition_point(|bend| bend.door < earliest).saturating_sub(2));
+        let (start, from) = self.bends.last().map_or((0, self.from), |bend| (bend.door + 1, bend.position));
+        pull_tight(&self.doors, start..self.doors.len(), from, to, &mut self.bends);
+        true
+    }
+
+    /// The doors that do what `doors[first..last]` do, on the other side of `corner`.
+    fn other_way_round(
+        &self,
+        mesh: &NavMesh,
+        prices: &Prices,
+        first: usize,
+        last: usize,
+        corner: Vec3,
+    ) -> Option<SmallVec<[Door; 8]>> {
+        let network = &mesh.network;
+        let price =
+            (first..=last).map(|door| prices.of_polygon(network, self.before(door))).fold(f32::MAX, f32::min);
+        let mut at = Step { gate: self.doors[first].step.gate, polygon: self.before(first) };
+        let mut doors = SmallVec::new();
+        while at.polygon != self.before(last) {
+            let touches = |end: &Vec3| end.xz().distance(corner.xz()) <= mesh.tolerance();
+            let exit = network
+                .portals(at.polygon)
+                .find(|exit| exit.gate != at.gate && network.gates[exit.gate].ends.iter().any(touches))?;
+            at = Step { gate: exit.gate, polygon: exit.to };
+            if doors.len() == MOST_AROUND
+                || (exit.to != self.before(last) && prices.of_polygon(network, exit.to) > price)
+            {
+                return None;
+            }
+            doors.push(Door::new(network, at));
+        }
+        Some(doors)
+    }
+
+    /// Pins the line where the price changes, and slides each pin along its door to where it costs least.
+    fn refract(&mut self, mesh: &NavMesh, prices: &Prices, to: Vec3) {
+        let price = |leg: &Self, door: usize| prices.of_polygon(&mesh.network, leg.before(door));
+        let mut pins: Vec<Bend> = Vec::new();
+        for door in (0..self.doors.len()).filter(|&door| price(self, door) != price(self, door + 1)) {
+            let (before, after) = self.around(self.bends.partition_point(|bend| bend.door < door));
+            let [right, left] = self.doors[door].ends;
+            let passing = before.lerp(after, self.doors[door].share_of(before, after));
+            let position = right.lerp(left, crate::flat::nearest_share(right.xz(), left.xz(), passing.xz()));
+            pins.push(Bend { position, door, end: 0 });
+        }
+        if pins.is_empty() {
+            return;
+        }
+        for round in 0..=REFRACTION_ROUNDS {
+            self.bends.clear();
+            let (mut start, mut from) = (0, self.from);
+            for (door, position) in
+                pins.iter().map(|pin| (pin.door, pin.position)).chain([(self.doors.len(), to)])
+            {
+                pull_tight(&self.doors, start..door, from, position, &mut self.bends);
+                (start, from) = (door + 1, position);
+            }
+            for pin in pins.iter_mut().filter(|_| round < REFRACTION_ROUNDS) {
+                let index = self.bends.partition_point(|bend| bend.door < pin.door);
+                let (before, after) = (self.around(index).0, self.around(index + 1).1);
+                let weights = [price(self, pin.door), price(self, pin.door + 1)];
+                pin.position = cheapest_crossing(self.doors[pin.door].ends, [before, after], weights);
+                self.bends[index].position = pin.position;
+            }
+        }
+        for bend in self.bends.iter_mut().filter(|bend| bend.door < self.doors.len()) {
+            bend.position =
+                mesh.network.shapes[self.doors[bend.door].step.polygon].on_floor(bend.position.xz());
+        }
+    }
+
+    /// The ends of the straight piece that leads to a bend.
+    pub fn around(&self, bend: usize) -> (Vec3, Vec3) {
+        (bend.checked_sub(1).map_or(self.from, |last| self.bends[last].position), self.bends[bend].position)
+    }
+}
+
+/// The point of a door where the weighted distances to two points sum to least.
+fn cheapest_crossing([a, b]: [Vec3; 2], points: [Vec3; 2], weights: [f32; 2]) -> Vec3 {
+    let (mut low, mut high) = (0.0, 1.0);
+    for _ in 0..14 {
+        let middle = f32::midpoint(low, high);
+        let pull = |index: usize| {
+            (a.lerp(b, middle) - points[index]).xz().normalize_or_zero().dot((b - a).xz()) * weights[index]
+        };
+        *(if pull(0) + pull(1) > 0.0 { &mut high } else { &mut low }) = middle;
+    }
+    a.lerp(b, f32::midpoint(low, high))
+}

@@ -1,0 +1,71 @@
+//! The top level of a scenario file. Doc comments here and in the tables' modules are the schema's text.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Deserialize;
+
+use super::blockout::{LinkSpec, Palette, Part, RegionSpec};
+use super::mistake::Located;
+use super::values::Point;
+use crate::world::{Name, Units};
+
+/// The version of the format that is read here.
+pub const FORMAT: u32 = 1;
+
+/// A level, the NPCs and players in it, what happens to them, and what is expected of them.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(title = "Prowlkit scenario")]
+pub struct ScenarioFile {
+    /// The version of this format. Default: 1.
+    #[schemars(range(min = 1, max = FORMAT))]
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    /// The level's file, relative to this one: Roblox, glTF, OBJ or TOML.
+    pub level: Option<Located<String>>,
+    /// What lengths mean. Default: metres for a mesh, otherwise studs.
+    pub units: Option<UnitsName>,
+
+    /// Solids added to the level.
+    #[serde(rename = "part")]
+    pub parts: Vec<Located<Part>>,
+    /// Regions added to the level.
+    #[serde(rename = "region")]
+    pub regions: Vec<Located<RegionSpec>>,
+    /// Links added to the level.
+    #[serde(rename = "link")]
+    pub links: Vec<Located<LinkSpec>>,
+    /// Spawn points added to the level.
+    pub spawns: Vec<Point>,
+    /// Named places. A point replaces whatever else had its name as a place.
+    pub points: BTreeMap<Name, Point>,
+    /// The colour of each material of this file's parts.
+    pub palette: Palette,
+}
+
+/// A unit of length.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum UnitsName {
+    Studs,
+    #[serde(alias = "meters")]
+    Metres,
+}
+
+impl From<UnitsName> for Units {
+    fn from(name: UnitsName) -> Self {
+        match name {
+            UnitsName::Studs => Self::Studs,
+            UnitsName::Metres => Self::Metres,
+        }
+    }
+}
+
+/// The JSON Schema of scenario files, with which editors complete and check them.
+pub fn json_schema() -> String {
+    // Draft 7 is the one that TOML editors read.
+    let schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<ScenarioFile>();
+    format!("{:#}\n", schema.as_value())
+}

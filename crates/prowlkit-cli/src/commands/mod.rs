@@ -1,0 +1,24 @@
+//! The commands, a module each. A module's `Args` gives the command's help text.
+
+mod bake;
+mod completions;
+mod path;
+
+use crate::outcome::Outcome;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Bake(bake::Args),
+    Path(path::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        match self {
+            Self::Bake(args) => bake::run(args),
+            Self::Path(args) => path::run(args),
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}

@@ -130,6 +130,13 @@ impl Blackboard {
         key.store(self, Value::None);
     }
 
+    /// Sets or clears text, allocating only if it has changed.
+    pub fn put_text(&mut self, slot: Slot<Name>, text: Option<&Name>) {
+        if !matches!(slot.find(self), Value::Text(held) if Some(&**held) == text) {
+            self.put(slot, text.cloned());
+        }
+    }
+
     /// Sets a list, reusing the memory of the last one.
     pub fn set_list<T: Storable>(&mut self, slot: Slot<Vec<T>>, items: impl IntoIterator<Item = T>) {
         let items = items.into_iter().map(Into::into);

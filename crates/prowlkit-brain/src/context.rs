@@ -1,5 +1,6 @@
 //! What a behaviour is handed on each tick, and what it asks of the program that hosts it.
 
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use crate::layout::StateId;
@@ -156,7 +157,7 @@ impl<'a, H: Host> Context<'a, H> {
 
     /// Gives a reason for this tick's decision. `reason` is called only while reasons are kept.
     #[inline]
-    pub fn explain(&mut self, reason: impl FnOnce(&Self) -> Reason) {
+    pub(crate) fn explain(&mut self, reason: impl FnOnce(&Self) -> Reason) {
         if self.memory.is_explaining {
             let (reason, time) = (reason(self), self.now);
             match &mut self.memory.decision {
@@ -164,6 +165,18 @@ impl<'a, H: Host> Context<'a, H> {
                 stale => *stale = Some(Box::new(Decision { time, reasons: vec![reason] })),
             }
         }
+    }
+
+    /// Gives an action's own account of itself. When the action ends a machine's state, this is the
+    /// reason for the transition. `note` is turned into text only while reasons are kept.
+    pub fn note(&mut self, note: impl fmt::Display) {
+        self.explain(|_| Reason::Note(note.to_string()));
+    }
+
+    /// Takes back the note that was this tick's last reason, if there is one.
+    pub(crate) fn take_note(&mut self) -> Option<String> {
+        let decision = self.memory.decision.as_mut().filter(|decision| decision.time == self.now)?;
+        decision.reasons.pop_if(|reason| matches!(reason, Reason::Note(_))).map(|note| note.to_string())
     }
 
     pub(crate) fn entered_at(&self, state: Option<StateId>) -> f64 {

@@ -81,6 +81,16 @@ pub enum NoPlan {
     Exhausted,
 }
 
+impl Reason {
+    /// The reason alone, without the names of the states left and entered.
+    pub fn cause(&self) -> String {
+        match self {
+            Self::Transition { cause, .. } | Self::Branch { cause, .. } => cause.clone(),
+            other => other.to_string(),
+        }
+    }
+}
+
 impl fmt::Display for Decision {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&joined(&self.reasons, "; "))

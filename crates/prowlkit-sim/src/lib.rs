@@ -3,6 +3,11 @@
 //! Describe an [`AgentKind`], spawn agents of it in a [`Simulation`], give them orders or a brain, and
 //! call [`Simulation::step`] once a tick.
 
+pub mod actions;
+pub mod knowledge;
+pub mod mind;
+pub mod senses;
+
 mod agent;
 mod body;
 mod context;

@@ -2,12 +2,14 @@
 
 use std::any::Any;
 use std::collections::VecDeque;
+use std::sync::OnceLock;
 
 use prowlkit_world::World;
 
 use crate::doors::Doors;
 use crate::event::Noise;
 use crate::id::AgentId;
+use crate::senses::NoiseIndex;
 use crate::simulation::Navmeshes;
 use crate::snapshot::Snapshot;
 
@@ -36,6 +38,8 @@ pub struct Scene {
     /// Recent noises with their times, and how many older ones have been dropped.
     pub(crate) noises: VecDeque<(f64, Noise)>,
     pub(crate) dropped_noises: u64,
+    /// Emptied whenever `noises` changes.
+    pub(crate) noise_index: OnceLock<NoiseIndex>,
     pub(crate) has_occupied_floor: bool,
     /// The height below which an agent has left the world.
     pub(crate) fall_limit: f32,
@@ -54,6 +58,7 @@ impl Scene {
             resources: Vec::new(),
             noises: VecDeque::new(),
             dropped_noises: 0,
+            noise_index: OnceLock::new(),
             has_occupied_floor: false,
             fall_limit: f32::NEG_INFINITY,
             time: 0.0,

@@ -163,18 +163,25 @@ pub struct Transition<H: Host> {
     /// The states in which an interrupt does not fire.
     #[serde(default)]
     except: Vec<Name>,
+    /// The reason to give, in place of the condition. `{Key}` stands for that key's value.
+    because: Option<String>,
 }
 
 impl<H: Host> Transition<H> {
     /// A transition to the state `to`, which fires when `when` holds.
     pub fn new(when: impl Into<When<H>>, to: &str) -> Self {
-        Self { when: when.into(), to: to.into(), set: Vec::new(), except: Vec::new() }
+        Self { when: when.into(), to: to.into(), set: Vec::new(), except: Vec::new(), because: None }
     }
 
     /// Applies `effect` between the two states, which is how data is passed: `.set("Prey = SeenTarget")`.
     pub fn set(mut self, effect: impl Into<Effect<H>>) -> Self {
         self.set.push(effect.into());
         self
+    }
+
+    /// Sets the reason to give, in place of the condition. `{Key}` stands for that key's value.
+    pub fn because(self, reason: &str) -> Self {
+        Self { because: Some(reason.into()), ..self }
     }
 
     /// Keeps an interrupt from firing in `state`.

@@ -41,6 +41,15 @@ struct BoundTransition<H: Host> {
     to: usize,
     set: Vec<Effect<H>>,
     except: Vec<usize>,
+    because: Option<String>,
+}
+
+impl<H: Host> BoundTransition<H> {
+    fn describe(&self, context: &Context<'_, H>) -> String {
+        let Some(reason) = self.because.clone() else { return self.when.describe(context) };
+        let facts = context.board().iter();
+        facts.fold(reason, |reason, (key, value)| reason.replace(&format!("{{{key}}}"), &value.to_string()))
+    }
 }
 
 /// A machine's state names, in the order of their indices.
@@ -62,6 +71,7 @@ impl Names<'_> {
         BoundTransition {
             when: transition.when.bind("when", binder),
             to: binder.within("to", |binder| self.find(&transition.to, binder)),
+            because: transition.because.clone(),
             set: binder.each("set", &transition.set, Effect::bind),
             except: binder.each("except", &transition.except, |name, binder| self.find(name, binder)),
         }
@@ -168,7 +178,7 @@ impl<H: Host> Running<H> {
             self.interrupts.iter().find(holds).filter(|way| way.to != index || way.when.watches());
         if let Some(way) = interrupt.or_else(|| state.transitions.iter().find(holds)) {
             // The effects may change the very values that the reason shows.
-            let cause = context.memory.is_explaining.then(|| way.when.describe(context));
+            let cause = context.memory.is_explaining.then(|| way.describe(context));
             way.when.acknowledge(context);
             self.leave(context);
             apply_all(&way.set, context);
@@ -185,8 +195,9 @@ impl<H: Host> Running<H> {
         };
         context.set(self.outcome, status == Status::Success);
         if let Some(next) = next {
+            let note = context.take_note();
             self.leave(context);
-            self.enter(Some(state), next, context, || cause.into());
+            self.enter(Some(state), next, context, || note.unwrap_or_else(|| cause.into()));
         }
         if state.last && next.is_none() { status } else { Status::Running }
     }

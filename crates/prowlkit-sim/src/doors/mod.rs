@@ -20,7 +20,7 @@ pub const DOOR_TAG: &str = "Door";
 const PORCH: f32 = 3.0;
 
 /// Whether a door can be passed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum DoorState {
     /// Agents walk through.

@@ -10,6 +10,7 @@ use super::{AgentKind, KindError, Traits, not_negative, positive};
 use crate::context::Controller;
 use crate::crowd::CrowdRole;
 use crate::doors::{DOOR_TAG, DoorStep};
+use crate::mind::MindBuilder;
 use crate::mover::{Movement, Mover};
 use crate::navigator::NavigatorConfig;
 use crate::pathfinder::{NavmeshPathfinder, Pathfinder};
@@ -19,6 +20,7 @@ use crate::steps::StepHandler;
 #[must_use]
 pub struct KindBuilder {
     pub(crate) traits: Traits,
+    pub(crate) mind: MindBuilder,
     speed: Option<f32>,
     units: Units,
 }
@@ -46,9 +48,10 @@ impl KindBuilder {
             handlers: vec![(DOOR_TAG.into(), Box::new(DoorStep::default()))],
             think_interval: 0.1,
             controller: None,
+            mind: None,
             footsteps: None,
         };
-        Self { traits, speed: None, units }
+        Self { traits, mind: MindBuilder::default(), speed: None, units }
     }
 
     fn with(mut self, change: impl FnOnce(&mut Traits)) -> Self {
@@ -173,11 +176,12 @@ impl KindBuilder {
 
     /// Checks the settings, and makes the kind.
     pub fn build(self) -> Result<AgentKind, KindError> {
-        let Self { mut traits, speed, units } = self;
+        let Self { mut traits, mind, speed, units } = self;
         traits.speed = speed.unwrap_or(traits.profile.speed);
         traits.tags.sort();
         traits.tags.dedup();
         validate(&traits, units)?;
+        mind.fit(&mut traits)?;
         Ok(AgentKind(Arc::new(traits)))
     }
 }

@@ -11,6 +11,7 @@ use prowlkit_world::{Name, Units};
 
 use crate::context::Controller;
 use crate::crowd::CrowdRole;
+use crate::mind::MindKind;
 use crate::mover::{Movement, Mover};
 use crate::navigator::NavigatorConfig;
 use crate::pathfinder::Pathfinder;
@@ -76,6 +77,7 @@ pub(crate) struct Traits {
     pub handlers: Vec<(Name, Box<dyn StepHandler>)>,
     pub think_interval: f32,
     pub controller: Option<MakeController>,
+    pub mind: Option<Arc<MindKind>>,
     /// Seconds between footsteps, and their loudness.
     pub footsteps: Option<(f32, f32)>,
 }

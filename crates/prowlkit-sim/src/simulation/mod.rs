@@ -224,6 +224,7 @@ impl Simulation {
     pub fn make_noise(&mut self, noise: Noise) {
         self.report(noise.source, EventKind::Noise(noise.clone()));
         self.scene.noises.push_back((self.scene.time, noise));
+        self.scene.noise_index.take();
     }
 
     /// Answers a step that [`Ticketed`](crate::Ticketed) left to the game. Returns false, and does

@@ -136,6 +136,7 @@ impl Simulation {
         let heard_by_all = scene.time - f64::from(self.longest_think + 2.0 * scene.dt);
         while scene.noises.pop_front_if(|(time, _)| *time < heard_by_all).is_some() {
             scene.dropped_noises += 1;
+            scene.noise_index.take();
         }
     }
 

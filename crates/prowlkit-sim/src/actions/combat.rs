@@ -1,0 +1,129 @@
+//! Attack. Range, sight and cooldown are checked here, against the simulation's own positions.
+
+use prowlkit_world::{Filter, Name};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{TARGET_KEYS, fail, succeed};
+use crate::mind::{Action, Binder, Npc, Npcs, Setup, Slot, Status, Value, first_written};
+use crate::senses::{eye_of, is_exposed, own_eye};
+use crate::{AgentId, Presence};
+
+/// Bodies keep their radii apart, so a reach is never less than this many times both.
+const TOUCHING: f32 = 1.2;
+
+/// Whether `target` is within `reach`, with nothing solid between.
+pub(super) fn can_reach(target: &Presence, reach: f32, npc: &Npc<'_>) -> bool {
+    npc.position().distance(target.position) <= reach.max((npc.agent.radius() + target.radius) * TOUCHING)
+        && npc.world().line_of_sight(own_eye(npc), eye_of(target), Filter::COLLIDING)
+}
+
+/// Halts, faces a target, and strikes it each time the cooldown allows. It succeeds when the target is dead
+/// or the strikes are made, and fails when the target is out of range or sight, or the ammo is spent.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Attack {
+    /// The key that holds the target. Default: `SeenTarget` or `NearestTarget`.
+    pub target: Option<Name>,
+    /// The health that a strike takes.
+    pub damage: f32,
+    /// How far a strike reaches. Default 6 studs, or nearly touching for wider bodies.
+    pub range: Option<f32>,
+    /// Seconds between two strikes. Leaving the action and coming back does not shorten it.
+    pub cooldown: f32,
+    /// How many strikes to make. Default: until the target is dead.
+    pub strikes: Option<u32>,
+    /// A key that each strike takes 1 from.
+    pub ammo: Option<Name>,
+}
+
+impl Default for Attack {
+    fn default() -> Self {
+        Self { target: None, damage: 10.0, range: None, cooldown: 1.0, strikes: None, ammo: None }
+    }
+}
+
+pub struct Strikes {
+    target: Slot<AgentId>,
+    range: f32,
+    ammo: Option<Slot<f32>>,
+    ready: Slot<f64>,
+    /// The one last struck in this run. Senses drop the dead, so only this can tell a kill from an escape.
+    victim: Slot<AgentId>,
+    count: Slot<usize>,
+}
+
+impl Action<Npcs> for Attack {
+    const NAME: &'static str = "attack";
+    type Bound = Strikes;
+
+    fn bind(&self, binder: &mut Binder<'_>) -> Strikes {
+        binder.not_negative("damage", self.damage);
+        binder.not_negative("cooldown", self.cooldown);
+        binder.require("strikes", self.strikes != Some(0), "must be at least 1");
+        let target = self.target.as_deref().unwrap_or_else(|| first_written(TARGET_KEYS, binder));
+        Strikes {
+            target: binder.within("target", |binder| binder.read(target)),
+            range: Setup::length(binder, "range", self.range, 6.0),
+            ammo: self.ammo.as_ref().map(|key| binder.within("ammo", |binder| binder.read(key))),
+            ready: binder.local("ready"),
+            victim: binder.local("victim"),
+            count: binder.local("count"),
+        }
+    }
+
+    fn start(&self, strikes: &Strikes, npc: &mut Npc<'_>) {
+        npc.stop();
+        npc.clear(strikes.victim);
+        npc.clear(strikes.count);
+        // A target that is on the run would be out of range again by the first tick.
+        if let Some(target) = strikes.target_in_reach(npc).filter(|_| strikes.has_ammo(npc)) {
+            self.strike(target, strikes, npc);
+        }
+    }
+
+    fn tick(&self, strikes: &Strikes, npc: &mut Npc<'_>) -> Status {
+        let (snapshot, count) = (npc.snapshot(), npc.get(strikes.count).unwrap_or(0));
+        if let Some(victim) = npc.get(strikes.victim).filter(|victim| snapshot.get(*victim).is_none()) {
+            return succeed(format_args!("{} is dead", Value::from(victim)), npc);
+        }
+        if self.strikes.is_some_and(|most| count >= most as usize) {
+            return if npc.timer_done(strikes.ready) { Status::Success } else { Status::Running };
+        }
+        match strikes.target_in_reach(npc) {
+            _ if !strikes.has_ammo(npc) => return fail("its ammo is spent", npc),
+            None => return fail("its target is out of reach", npc),
+            Some(target) => self.strike(target, strikes, npc),
+        }
+        Status::Running
+    }
+}
+
+impl Strikes {
+    fn target_in_reach<'a>(&self, npc: &Npc<'a>) -> Option<&'a Presence> {
+        let target = npc.snapshot().get(npc.get(self.target)?)?;
+        (can_reach(target, self.range, npc) && is_exposed(npc, target)).then_some(target)
+    }
+
+    fn has_ammo(&self, npc: &Npc<'_>) -> bool {
+        self.ammo.is_none_or(|ammo| npc.get(ammo).is_some_and(|left| left >= 1.0))
+    }
+}
+
+impl Attack {
+    /// Faces the target, and strikes it if the cooldown is over.
+    fn strike(&self, target: &Presence, strikes: &Strikes, npc: &mut Npc<'_>) {
+        npc.agent.look_at(target.position);
+        if !npc.timer_done(strikes.ready) {
+            return;
+        }
+        npc.damage(target.id, self.damage);
+        // However short the cooldown, there is one strike to a tick.
+        npc.start_timer(strikes.ready, self.cooldown.max(npc.elapsed() / 2.0));
+        npc.set(strikes.victim, target.id);
+        npc.set(strikes.count, npc.get(strikes.count).unwrap_or(0) + 1);
+        if let Some(ammo) = strikes.ammo {
+            npc.put(ammo, npc.get(ammo).map(|left| left - 1.0));
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Whom a sense looks for. Every choice is a grid query, so its cost follows those nearby.
+
+use prowlkit_world::Name;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use smallvec::SmallVec;
+
+use crate::knowledge::is_safe;
+use crate::mind::HIDDEN_TAG;
+use crate::{Context, PLAYER_TAG, Presence};
+
+/// Agents with their distances, nearest first.
+pub type Nearby<'a> = SmallVec<[(f32, &'a Presence); 16]>;
+
+/// Whom a sense looks for. It never finds the agent itself, or the dead.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Targets {
+    /// Agents tagged `Player`.
+    #[default]
+    Players,
+    /// Agents on any other team.
+    Enemies,
+    /// Agents on the same team.
+    Allies,
+    /// Every agent.
+    Everyone,
+    /// Agents on this team.
+    Team(Name),
+    /// Agents with this tag.
+    Tag(Name),
+}
+
+impl Targets {
+    /// Those within `range` that `accept` agrees to, nearest first and then by id.
+    pub fn near<'a>(
+        &self,
+        context: &Context<'a>,
+        range: f32,
+        mut accept: impl FnMut(&Presence) -> bool,
+    ) -> Nearby<'a> {
+        let (snapshot, agent) = (context.snapshot(), &*context.agent);
+        let (id, from) = (agent.id(), agent.position());
+        let mut found = Nearby::new();
+        let visit = |other: &'a Presence| {
+            if other.id != id && accept(other) {
+                found.push((from.distance(other.position), other));
+            }
+        };
+        match self {
+            Self::Players => snapshot.for_each_tagged(PLAYER_TAG, from, range, visit),
+            Self::Tag(tag) => snapshot.for_each_tagged(tag, from, range, visit),
+            Self::Team(team) => snapshot.for_each_on_team(team, from, range, visit),
+            Self::Allies => {
+                snapshot.for_each_on_team(agent.team().map_or("", Name::as_str), from, range, visit)
+            }
+            Self::Enemies => snapshot.for_each_enemy(agent.team(), from, range, visit),
+            Self::Everyone => snapshot.for_each_near(from, range, visit),
+        }
+        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.id.cmp(&b.1.id)));
+        found
+    }
+
+    /// Whether `other` is one of these.
+    pub fn includes(&self, context: &Context<'_>, other: &Presence) -> bool {
+        let snapshot = context.snapshot();
+        let (team, own_team) = (snapshot.team(other), context.agent.team());
+        match self {
+            Self::Players => snapshot.has_tag(other, PLAYER_TAG),
+            Self::Tag(tag) => snapshot.has_tag(other, tag),
+            Self::Team(name) => team == Some(name),
+            Self::Allies => team.is_some() && team == own_team,
+            Self::Enemies => team.is_some() && team != own_team,
+            Self::Everyone => true,
+        }
+    }
+}
+
+/// Whether `other` may be chosen as a target: it is not tagged `Hidden`, and not in a safe area.
+pub(crate) fn is_exposed(context: &Context<'_>, other: &Presence) -> bool {
+    !context.snapshot().has_tag(other, HIDDEN_TAG) && !is_safe(context.world(), other.position)
+}

@@ -6,6 +6,7 @@
 pub mod actions;
 pub mod knowledge;
 pub mod mind;
+pub mod recording;
 pub mod senses;
 
 mod agent;

@@ -10,6 +10,7 @@
 //! | `scenario` | Levels, NPCs and expectations in TOML (default feature `scenario`) |
 //! | `luau` | Roblox scripts, run headless (feature `luau`, which needs a C++ compiler) |
 
+pub mod prelude;
 #[cfg(feature = "scenario")]
 pub mod scenario;
 

@@ -7,8 +7,13 @@ use schemars::generate::SchemaSettings;
 use serde::Deserialize;
 
 use super::blockout::{LinkSpec, Palette, Part, RegionSpec};
+use super::cast::{ActorSpec, SquadSpec};
+use super::cue::{DoorSpec, EventSpec};
+use super::expectation::ExpectSpec;
+use super::kind::KindSpec;
 use super::mistake::Located;
-use super::values::Point;
+use super::values::{Point, Positive};
+use super::ways::GraphSpec;
 use crate::world::{Name, Units};
 
 /// The version of the format that is read here.
@@ -27,6 +32,14 @@ pub struct ScenarioFile {
     pub level: Option<Located<String>>,
     /// What lengths mean. Default: metres for a mesh, otherwise studs.
     pub units: Option<UnitsName>,
+    /// Simulated time. Default: 60.
+    pub seconds: Option<Located<Positive>>,
+    /// Ticks a second. Default: 60.
+    pub tick_rate: Option<Located<Positive>>,
+    /// Decides every random choice. Default: 0.
+    pub seed: Option<u64>,
+    /// Makes NPCs that are far from every player think less often. Default: they do not.
+    pub far: Option<FarSpec>,
 
     /// Solids added to the level.
     #[serde(rename = "part")]
@@ -38,11 +51,46 @@ pub struct ScenarioFile {
     #[serde(rename = "link")]
     pub links: Vec<Located<LinkSpec>>,
     /// Spawn points added to the level.
-    pub spawns: Vec<Point>,
+    pub spawns: Vec<Located<Point>>,
     /// Named places. A point replaces whatever else had its name as a place.
     pub points: BTreeMap<Name, Point>,
     /// The colour of each material of this file's parts.
     pub palette: Palette,
+
+    /// Waypoint graphs, by name.
+    #[serde(rename = "graph")]
+    pub graphs: BTreeMap<Name, GraphSpec>,
+    /// Kinds of NPC, by name.
+    #[serde(rename = "kind")]
+    pub kinds: BTreeMap<Name, Located<KindSpec>>,
+    /// NPCs.
+    #[serde(rename = "npc")]
+    pub npcs: Vec<Located<ActorSpec>>,
+    /// Stand-ins for players, which senses notice by default.
+    #[serde(rename = "player")]
+    pub players: Vec<Located<ActorSpec>>,
+    /// Groups that keep a formation.
+    #[serde(rename = "squad")]
+    pub squads: Vec<Located<SquadSpec>>,
+    /// Parts that open and close.
+    #[serde(rename = "door")]
+    pub doors: Vec<DoorSpec>,
+    /// Things that happen at a set time.
+    #[serde(rename = "event")]
+    pub events: Vec<Located<EventSpec>>,
+    /// What must hold for the run to pass.
+    #[serde(rename = "expect")]
+    pub expectations: Vec<Located<ExpectSpec>>,
+}
+
+/// When and how NPCs think less often.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FarSpec {
+    /// How far from every player counts as far.
+    pub distance: Positive,
+    /// Seconds between two decisions there.
+    pub interval: Positive,
 }
 
 /// A unit of length.

@@ -86,7 +86,7 @@ fn add_geometry(level: &mut Level, file: &ScenarioFile) -> Result<(), Mistake> {
         world.add_link(link.link()).map_err(|error| Mistake::at(link, error))?;
     }
     for spawn in &file.spawns {
-        world.add_spawn(spawn.0);
+        world.add_spawn(spawn.0).map_err(|error| Mistake::at(spawn, error))?;
     }
     // A point replaces whatever else had its name.
     markers.retain(|marker| !file.points.contains_key(&marker.name));

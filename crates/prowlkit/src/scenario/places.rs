@@ -1,11 +1,17 @@
 //! Finds what a scenario names in its level.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::mistake::{Located, Mistake};
 use super::source::ScenarioError;
 use super::values::Place;
+use super::ways::GraphSpec;
 use crate::formats::Level;
+use crate::nav::Graph;
 use crate::world::{Aabb, Name, Solid, Vec3};
 
 /// Where one stands at the point, model, region or part of `level` that has this name.
@@ -18,6 +24,7 @@ pub struct Places<'a> {
     /// The level itself.
     pub level: &'a Level,
     by_name: FxHashMap<&'a str, Vec<Vec3>>,
+    graphs: RefCell<BTreeMap<Name, Arc<Graph>>>,
 }
 
 impl<'a> Places<'a> {
@@ -27,7 +34,22 @@ impl<'a> Places<'a> {
         let mut by_name = group(world.solids().map(|(_, solid)| (&solid.name, standing_point(solid))));
         by_name.extend(group(world.regions().map(|(_, region)| (&region.name, base(region.bounds())))));
         by_name.extend(group(level.markers.iter().map(|marker| (&marker.name, marker.position))));
-        Self { level, by_name }
+        Self { level, by_name, graphs: RefCell::default() }
+    }
+
+    /// Adds a file's waypoint graphs.
+    pub fn with_graphs(self, graphs: &BTreeMap<Name, GraphSpec>) -> Result<Self, Mistake> {
+        for (name, spec) in graphs {
+            let graph = spec.build(&self)?;
+            self.graphs.borrow_mut().insert(name.clone(), graph.into());
+        }
+        Ok(self)
+    }
+
+    /// The waypoint graph of this name.
+    pub fn graph(&self, name: &Located<Name>) -> Result<Arc<Graph>, Mistake> {
+        let graphs = self.graphs.borrow();
+        graphs.get(&**name).cloned().ok_or_else(|| Mistake::unknown("graph", name, graphs.keys()))
     }
 
     /// Where `place` is.

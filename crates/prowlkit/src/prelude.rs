@@ -1,0 +1,12 @@
+//! What most programs need, for `use prowlkit::prelude::*`.
+
+pub use crate::nav::{AgentProfile, Costs, NavMesh, PathError, PathOptions, Rng, Waypoint};
+#[cfg(feature = "scenario")]
+pub use crate::open_level;
+#[cfg(feature = "scenario")]
+pub use crate::scenario::Scenario;
+pub use crate::sim::{
+    Agent, AgentId, AgentKind, CrowdRole, DoorState, EventKind, Formation, Movement, NavStatus, Noise,
+    PLAYER_TAG, SimConfig, Simulation, StepStatus,
+};
+pub use crate::world::{Aabb, Filter, Link, Quat, Region, Shape, Solid, SolidId, Units, Vec3, World};

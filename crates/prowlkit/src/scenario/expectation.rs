@@ -1,0 +1,242 @@
+//! `[[expect]]`: what must happen, must not happen, or must be so in the end.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::milestones::Milestone;
+use super::mistake::{Located, Mistake};
+use super::names::{Names, known};
+use super::values::{Place, Positive, Words};
+use crate::world::{Name, Vec3};
+
+/// How near counts as being at a place, in studs.
+const NEAR: f32 = 4.0;
+
+/// One thing that must hold. Give exactly one of the keys from `enters` on.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ExpectSpec {
+    /// What `after` and `wait_for` call the moment at which it comes true.
+    pub name: Option<Located<Name>>,
+    /// NPCs, players, kinds or squads. Default: every NPC.
+    who: Option<Located<Words<Name>>>,
+    /// For how many of them it must hold. Default: all.
+    at_least: Option<Located<usize>>,
+    /// The event or expectation from which it is watched. Default: the start.
+    after: Option<Located<Name>>,
+    /// For how many seconds it is watched. Default: to the end.
+    within: Option<Positive>,
+    /// How near counts as being at a place. Default: 4 studs, 1.12 m.
+    distance: Option<Positive>,
+
+    /// A state that they enter, or several in that order.
+    enters: Option<Located<Words<Name>>>,
+    /// States that they do not enter.
+    never_enters: Option<Located<Words<Name>>>,
+    /// States, in one of which they end.
+    ends_in: Option<Located<Words<Name>>>,
+    /// A place that they come to.
+    reaches: Option<Located<Place>>,
+    /// A place that they do not come to.
+    never_reaches: Option<Located<Place>>,
+    /// The place at which they end.
+    ends_at: Option<Located<Place>>,
+    /// An NPC or player near whom they end.
+    ends_near: Option<Located<Words<Name>>>,
+    /// An event that their brain emits, or several in that order.
+    emits: Option<Located<Words<Name>>>,
+    /// Events that their brain does not emit.
+    never_emits: Option<Located<Words<Name>>>,
+    /// A door that they open.
+    opens: Option<Located<Name>>,
+    /// Something that befalls them, or several things in that order.
+    becomes: Option<Words<Fate>>,
+    /// Things that do not befall them.
+    never: Option<Words<Fate>>,
+}
+
+/// Something that can befall an actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Fate {
+    /// It finished a move.
+    Arrived,
+    /// It found no way to its target.
+    Lost,
+    /// It gave up on a move for lack of progress.
+    Stuck,
+    /// It left the world, or dropped by more than its height without planning to.
+    Fallen,
+    /// It lost health.
+    Hurt,
+    /// It died.
+    Dead,
+}
+
+/// Something that can be seen of one actor.
+#[derive(Clone, Debug)]
+pub enum Sign {
+    State(Name),
+    At(Vec3, Place),
+    Near(Vec<usize>, Name),
+    Emits(Name),
+    Opens(Name),
+    Fate(Fate),
+}
+
+impl fmt::Display for Sign {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::State(name) | Self::Near(_, name) | Self::Emits(name) | Self::Opens(name) => {
+                name.fmt(formatter)
+            }
+            Self::At(_, place) => place.fmt(formatter),
+            Self::Fate(fate) => formatter.write_str(&format!("{fate:?}").to_lowercase()),
+        }
+    }
+}
+
+/// How an expectation's signs are judged.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    /// All are seen, in order.
+    InOrder,
+    /// None is seen.
+    Never,
+    /// One is seen when the watch ends.
+    AtEnd,
+}
+
+/// An expectation with its names resolved.
+pub struct Expectation {
+    /// The expectation in words.
+    pub description: String,
+    pub milestone: Option<Milestone>,
+    /// `None` is every NPC, those added after loading too.
+    pub who: Option<Vec<usize>>,
+    pub at_least: Option<usize>,
+    pub after: Option<Milestone>,
+    pub within: Option<f64>,
+    pub distance: f32,
+    pub mode: Mode,
+    pub signs: Vec<Sign>,
+    /// The table, for blame.
+    pub origin: Located<()>,
+}
+
+/// A mode, the words for it, and its signs.
+type Claim = (Mode, &'static str, Vec<Sign>);
+
+impl Located<ExpectSpec> {
+    pub(super) fn expectation(&self, names: &Names) -> Result<Expectation, Mistake> {
+        let who = self.who.as_ref().map(|who| names.cast.groups_of(who)).transpose()?;
+        if let (Some(who), Some(least)) = (&who, &self.at_least)
+            && **least > who.len()
+        {
+            return Err(Mistake::at(least, format!("`who` names only {}", who.len())));
+        }
+        let Ok([(mode, verb, signs)]) = <[Claim; 1]>::try_from(self.claims(who.as_deref(), names)?) else {
+            return Err(Mistake::at(self, "an expectation needs exactly one thing to expect").help(
+                "the choices are `enters`, `never_enters`, `ends_in`, `reaches`, `never_reaches`, `ends_at`, \
+                 `ends_near`, `emits`, `never_emits`, `opens`, `becomes` and `never`",
+            ));
+        };
+        Ok(Expectation {
+            description: self.describe(who.as_deref(), mode, verb, &signs),
+            milestone: names.milestones.find(&self.name)?,
+            who,
+            at_least: self.at_least.as_deref().copied(),
+            after: names.milestones.find(&self.after)?,
+            within: self.within.map(|seconds| seconds.0.into()),
+            distance: self
+                .distance
+                .map_or(NEAR * names.places.level.world.units().stud(), |distance| distance.0),
+            mode,
+            signs,
+            origin: self.with(()),
+        })
+    }
+
+    fn claims(&self, who: Option<&[usize]>, names: &Names) -> Result<Vec<Claim>, Mistake> {
+        use Mode::{AtEnd, InOrder, Never};
+        let mut claims = Vec::new();
+        for (mode, verb, states) in [
+            (InOrder, "enters", &self.enters),
+            (Never, "never enters", &self.never_enters),
+            (AtEnd, "ends in", &self.ends_in),
+        ] {
+            if let Some(states) = states {
+                claims.push((mode, verb, state_signs(states, who, names)?));
+            }
+        }
+        for (mode, verb, place) in [
+            (InOrder, "reaches", &self.reaches),
+            (Never, "never reaches", &self.never_reaches),
+            (AtEnd, "ends at", &self.ends_at),
+        ] {
+            if let Some(place) = place {
+                claims.push((mode, verb, vec![Sign::At(names.places.resolve(place)?, Place::clone(place))]));
+            }
+        }
+        if let Some(others) = &self.ends_near {
+            let sign = Sign::Near(names.cast.groups_of(others)?, others.0.join(" or ").into());
+            claims.push((AtEnd, "ends near", vec![sign]));
+        }
+        for (mode, verb, events) in
+            [(InOrder, "emits", &self.emits), (Never, "never emits", &self.never_emits)]
+        {
+            claims.extend(
+                events.iter().map(|events| (mode, verb, events.0.iter().cloned().map(Sign::Emits).collect())),
+            );
+        }
+        if let Some(door) = &self.opens {
+            claims.push((InOrder, "opens", vec![Sign::Opens(names.door(door)?)]));
+        }
+        for (mode, verb, fates) in [(InOrder, "is", &self.becomes), (Never, "is never", &self.never)] {
+            claims.extend(
+                fates.iter().map(|fates| (mode, verb, fates.0.iter().copied().map(Sign::Fate).collect())),
+            );
+        }
+        Ok(claims)
+    }
+
+    fn describe(&self, who: Option<&[usize]>, mode: Mode, verb: &str, signs: &[Sign]) -> String {
+        let group = self.who.as_ref().map_or("NPC".into(), |who| who.0.join(" and "));
+        let subject = match (self.at_least.as_deref(), who) {
+            (Some(least), _) => format!("{group} (at least {least})"),
+            (None, Some([_])) => group,
+            (None, _) => format!("Every {group}"),
+        };
+        let signs: Vec<_> = signs.iter().map(Sign::to_string).collect();
+        let signs = signs.join(if mode == Mode::InOrder { ", then " } else { " or " });
+        let when = match (self.within, self.after.as_deref(), mode) {
+            (None, None, _) => String::new(),
+            (None, Some(after), _) => format!(" after \"{after}\""),
+            (Some(seconds), None, Mode::AtEnd) => format!(" after {} s", seconds.0),
+            (Some(seconds), None, _) => format!(" within {} s", seconds.0),
+            (Some(seconds), Some(after), Mode::AtEnd) => format!(" {} s after \"{after}\"", seconds.0),
+            (Some(seconds), Some(after), _) => format!(" within {} s of \"{after}\"", seconds.0),
+        };
+        format!("{subject} {verb} {signs}{when}")
+    }
+}
+
+/// The states, each of which must be one that the brain of some watched actor has.
+fn state_signs(
+    states: &Located<Words<Name>>,
+    who: Option<&[usize]>,
+    names: &Names,
+) -> Result<Vec<Sign>, Mistake> {
+    let members = names.cast.members.iter().enumerate();
+    let watched: Option<BTreeSet<_>> = who.map(|who| who.iter().collect());
+    let kinds = members.filter(|(index, _)| watched.as_ref().is_none_or(|watched| watched.contains(index)));
+    let possible = kinds.map(|(_, member)| member.role.kind.name()).collect();
+    states
+        .0
+        .iter()
+        .map(|state| known("state of theirs", &states.with(state.clone()), &possible).map(Sign::State))
+        .collect()
+}

@@ -1,0 +1,227 @@
+//! `[kind.NAME]`: what a kind of NPC is made of.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::ScenarioOptions;
+use super::mistake::{Located, Mistake};
+use super::places::Places;
+use super::values::{NotNegative, Positive};
+use super::ways::PathfinderSpec;
+use crate::nav::{AgentProfile, Costs};
+use crate::sim::{
+    AgentKind, CrowdRole, KindBuilder, Movement, NavigatorConfig, StraightPathfinder, Teleport, VehicleConfig,
+};
+use crate::world::{Name, Units};
+
+/// A body, a way of moving, senses and a brain, shared by any number of NPCs.
+///
+/// Defaults are given in studs, then metres.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct KindSpec {
+    /// Distance kept from walls and from other agents. Default: 2, 0.6.
+    radius: Option<Positive>,
+    /// Headroom needed. Default: 5, 2.
+    height: Option<Positive>,
+    /// Distance walked in a second. Default: 16, 4.
+    speed: Option<NotNegative>,
+    /// Highest rise that is walked. Default: 1.25, 0.8.
+    step: Option<NotNegative>,
+    /// Steepest floor, in degrees. Default: 50, 45.
+    slope: Option<NotNegative>,
+    /// Highest ledge that is jumped. Default: 6.5, 1.2.
+    jump_height: Option<NotNegative>,
+    /// Deepest drop that is planned. Default: 20, 4.
+    drop: Option<NotNegative>,
+    /// Whether it jumps and drops. Default: true.
+    can_jump: Option<bool>,
+    /// Whether it climbs trusses. Default: false.
+    can_climb: Option<bool>,
+    /// Health at the start. Default: 100.
+    health: Option<Positive>,
+    /// Seconds from death to a new life at its first place. Default: it stays dead.
+    respawn_after: Option<NotNegative>,
+    /// Its team, by which senses choose targets.
+    team: Option<Name>,
+    /// Its tags, by which senses choose targets.
+    tags: Vec<Name>,
+    /// What moves it. Default: walk.
+    mover: MoverSpec,
+    /// How it shares space with others. Default: yielding.
+    crowd: CrowdSpec,
+    /// Multipliers of distance by material, label, Jump or Climb; inf forbids. Default: 1, and 4 for Jump.
+    pub costs: BTreeMap<Name, Located<f32>>,
+    /// What plans its paths. Default: navmesh.
+    pathfinder: PathfinderSpec,
+    /// Whether it walks straight, with no plan, at a target to which the way is clear. Default: false.
+    direct: bool,
+    /// Labels of links that it crosses in an instant.
+    teleports: Vec<Name>,
+    /// When it plans again and when it has arrived.
+    navigator: NavigatorSpec,
+    /// Seconds between two looks and decisions. Default: 0.1.
+    think_interval: Option<Positive>,
+    /// The noise that it makes while it moves. Default: none.
+    footsteps: Option<Footsteps>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum MoverSpec {
+    /// A body with gravity and collisions.
+    #[default]
+    Walk,
+    /// Slides over the navmesh: cheap enough for thousands.
+    Navmesh,
+    /// A position with no body.
+    Logical,
+    /// Something that hovers or drives, and cannot turn on the spot.
+    Vehicle(VehicleSpec),
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct VehicleSpec {
+    /// Height above the floor. Default: 0.
+    hover: NotNegative,
+    /// Speed gained in a second. Default: 30, 8.4.
+    acceleration: Option<Positive>,
+    /// Radians turned in a second. Default: 3.
+    turn_rate: Option<Positive>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum CrowdSpec {
+    /// Avoids others, and steps aside when idle.
+    #[default]
+    Yielding,
+    /// Avoids others, but never steps aside.
+    Fixed,
+    /// Passes through others.
+    Ghost,
+}
+
+/// When a navigator plans again and when it has arrived.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct NavigatorSpec {
+    /// Least seconds between two plans.
+    repath_interval: Option<Positive>,
+    /// How far the target must move to cause a new plan.
+    repath_distance: Option<NotNegative>,
+    /// Age in seconds at which a path is planned again. Default: never.
+    max_path_age: Option<Positive>,
+    /// Flat distance that counts as arrival.
+    arrive_distance: Option<NotNegative>,
+    /// Seconds of a moving target's travel by which a chase aims ahead.
+    lead: Option<NotNegative>,
+}
+
+/// A noise made at intervals.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Footsteps {
+    /// Seconds between two noises.
+    interval: Positive,
+    /// 1 carries as far as a hearer's range.
+    loudness: Positive,
+}
+
+impl KindSpec {
+    /// A builder with all of this kind's settings, to which a single NPC may add its own.
+    pub fn builder(
+        &self,
+        name: &Name,
+        places: &Places,
+        options: &ScenarioOptions,
+    ) -> Result<KindBuilder, Mistake> {
+        let units = places.level.world.units();
+        let mut builder = AgentKind::builder(name.clone(), units)
+            .profile(self.profile((options.agent)(places.level.agent_profile())))
+            .costs(self.costs(options.costs.clone())?)
+            .pathfinder(self.pathfinder.build(places)?)
+            .navigator(self.navigator.config(units))
+            .movement(match &self.mover {
+                MoverSpec::Walk => Movement::Walk,
+                MoverSpec::Navmesh => Movement::Navmesh,
+                MoverSpec::Logical => Movement::Logical,
+                MoverSpec::Vehicle(vehicle) => Movement::Vehicle(vehicle.config(units)),
+            })
+            .crowd(match self.crowd {
+                CrowdSpec::Yielding => CrowdRole::Yielding,
+                CrowdSpec::Fixed => CrowdRole::Fixed,
+                CrowdSpec::Ghost => CrowdRole::Ghost,
+            });
+        builder = each(builder, self.speed, |builder, speed| builder.speed(speed.0));
+        builder = each(builder, self.health, |builder, health| builder.health(health.0));
+        builder = each(builder, self.respawn_after, |builder, seconds| builder.respawn_after(seconds.0));
+        builder = each(builder, self.team.clone(), KindBuilder::team);
+        builder = each(builder, self.tags.iter().cloned(), KindBuilder::tag);
+        builder = each(builder, self.think_interval, |builder, seconds| builder.think_interval(seconds.0));
+        builder = each(builder, &self.footsteps, |builder, steps| {
+            builder.footsteps(steps.interval.0, steps.loudness.0)
+        });
+        builder = each(builder, self.direct.then(StraightPathfinder::default), KindBuilder::direct);
+        builder = each(builder, &self.teleports, |builder, label| builder.on_step(label.clone(), Teleport));
+        Ok(builder)
+    }
+
+    fn profile(&self, usual: AgentProfile) -> AgentProfile {
+        AgentProfile {
+            radius: self.radius.map_or(usual.radius, |value| value.0),
+            height: self.height.map_or(usual.height, |value| value.0),
+            step: self.step.map_or(usual.step, |value| value.0),
+            slope: self.slope.map_or(usual.slope, |value| value.0),
+            jump_height: self.jump_height.map_or(usual.jump_height, |value| value.0),
+            drop: self.drop.map_or(usual.drop, |value| value.0),
+            can_jump: self.can_jump.unwrap_or(usual.can_jump),
+            can_climb: self.can_climb.unwrap_or(usual.can_climb),
+            ..usual
+        }
+    }
+
+    fn costs(&self, mut costs: Costs) -> Result<Costs, Mistake> {
+        for (name, value) in &self.costs {
+            costs.set(name.clone(), **value).map_err(|error| Mistake::at(value, error))?;
+        }
+        Ok(costs)
+    }
+}
+
+impl VehicleSpec {
+    fn config(&self, units: Units) -> VehicleConfig {
+        let usual = VehicleConfig::new(units);
+        VehicleConfig {
+            hover: self.hover.0,
+            acceleration: self.acceleration.map_or(usual.acceleration, |value| value.0),
+            turn_rate: self.turn_rate.map_or(usual.turn_rate, |value| value.0),
+        }
+    }
+}
+
+impl NavigatorSpec {
+    fn config(&self, units: Units) -> NavigatorConfig {
+        let usual = NavigatorConfig::new(units);
+        NavigatorConfig {
+            repath_interval: self.repath_interval.map_or(usual.repath_interval, |value| value.0),
+            repath_distance: self.repath_distance.map_or(usual.repath_distance, |value| value.0),
+            max_path_age: self.max_path_age.map(|value| value.0),
+            arrive_distance: self.arrive_distance.map_or(usual.arrive_distance, |value| value.0),
+            lead: self.lead.map_or(usual.lead, |value| value.0),
+            ..usual
+        }
+    }
+}
+
+/// `builder` after `set` has been called with each of `values`, which is often an `Option`.
+pub fn each<T>(
+    builder: KindBuilder,
+    values: impl IntoIterator<Item = T>,
+    set: impl FnMut(KindBuilder, T) -> KindBuilder,
+) -> KindBuilder {
+    values.into_iter().fold(builder, set)
+}

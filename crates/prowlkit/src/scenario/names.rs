@@ -1,0 +1,83 @@
+//! Checks the names that events and expectations use against what the scenario holds.
+
+use std::collections::BTreeSet;
+
+use super::cast::Cast;
+use super::file::ScenarioFile;
+use super::milestones::Milestones;
+use super::mistake::{Located, Mistake};
+use super::places::Places;
+use crate::sim::DOOR_TAG;
+use crate::world::{Name, Solid, SolidId, World};
+
+/// Everything that can be named.
+pub struct Names<'a> {
+    pub file: &'a ScenarioFile,
+    pub places: &'a Places<'a>,
+    pub cast: &'a Cast,
+    pub milestones: &'a Milestones,
+    parts: BTreeSet<&'a Name>,
+    doors: BTreeSet<&'a Name>,
+}
+
+impl<'a> Names<'a> {
+    /// Gathers the names, and checks those of the file's doors.
+    pub fn new(
+        file: &'a ScenarioFile,
+        places: &'a Places,
+        cast: &'a Cast,
+        milestones: &'a Milestones,
+    ) -> Result<Self, Mistake> {
+        let solids = || places.level.world.solids().map(|(_, solid)| solid);
+        let parts = solids().flat_map(names_of).collect();
+        let doors = solids().filter(|solid| solid.has_tag(DOOR_TAG)).flat_map(names_of).collect();
+        let mut names = Self { file, places, cast, milestones, parts, doors };
+        for door in &file.doors {
+            names.part(&door.part)?;
+            names.doors.insert(&door.part);
+        }
+        names.parts.extend(file.events.iter().flat_map(|event| &event.add).map(|part| &part.name));
+        Ok(names)
+    }
+
+    /// `name`, if it is a part's or a model's, now or after some event.
+    pub fn part(&self, name: &Located<Name>) -> Result<Name, Mistake> {
+        known("part", name, &self.parts)
+    }
+
+    /// `name`, if it is a door's.
+    pub fn door(&self, name: &Located<Name>) -> Result<Name, Mistake> {
+        known("door", name, &self.doors).map_err(|mistake| match self.part(name) {
+            Ok(part) => mistake.help(format!("make that part a door with [[door]] and `part = {part:?}`")),
+            Err(_) => mistake,
+        })
+    }
+
+    /// `name`, if it is a squad's.
+    pub fn squad(&self, name: &Located<Name>) -> Result<Name, Mistake> {
+        known("squad", name, &self.cast.squads.keys().collect())
+    }
+}
+
+/// `name`, if it is one of `candidates`.
+pub fn known(what: &str, name: &Located<Name>, candidates: &BTreeSet<&Name>) -> Result<Name, Mistake> {
+    if candidates.contains(&**name) {
+        Ok(Name::clone(name))
+    } else {
+        Err(Mistake::unknown(what, name, candidates))
+    }
+}
+
+fn names_of(solid: &Solid) -> impl Iterator<Item = &Name> {
+    std::iter::once(&solid.name).chain(&solid.model)
+}
+
+/// Whether `solid`, or the model that holds it, has this name.
+pub fn answers_to(solid: &Solid, name: &Name) -> bool {
+    names_of(solid).any(|own| own == name)
+}
+
+/// The solids of the part or model `name`.
+pub fn solids_named(world: &World, name: &Name) -> Vec<SolidId> {
+    world.solids().filter(|(_, solid)| answers_to(solid, name)).map(|(id, _)| id).collect()
+}

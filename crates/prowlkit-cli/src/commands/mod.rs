@@ -3,6 +3,7 @@
 mod bake;
 mod completions;
 mod path;
+mod run;
 
 use crate::outcome::Outcome;
 
@@ -10,6 +11,7 @@ use crate::outcome::Outcome;
 pub enum Command {
     Bake(bake::Args),
     Path(path::Args),
+    Run(run::Args),
     Completions(completions::Args),
 }
 
@@ -18,6 +20,7 @@ impl Command {
         match self {
             Self::Bake(args) => bake::run(args),
             Self::Path(args) => path::run(args),
+            Self::Run(args) => run::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

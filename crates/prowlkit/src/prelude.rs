@@ -5,6 +5,14 @@ pub use crate::nav::{AgentProfile, Costs, NavMesh, PathError, PathOptions, Rng, 
 pub use crate::open_level;
 #[cfg(feature = "scenario")]
 pub use crate::scenario::Scenario;
+pub use crate::sim::actions::{
+    Alert, Attack, Chase, Flee, Follow, GoTo, Guard, Investigate, Patrol, Return, Stare, Wait, Wander,
+};
+pub use crate::sim::mind::{
+    Branch, Choice, Consideration, Curve, Goal, Key, Machine, Npc, PlanStep, Planner, Selector, Sequence,
+    State, Status, Transition, Utility, act,
+};
+pub use crate::sim::senses::{Awareness, Hearing, Proximity, Sense, Sight, Targets, Vitals, Watched, sense};
 pub use crate::sim::{
     Agent, AgentId, AgentKind, CrowdRole, DoorState, EventKind, Formation, Movement, NavStatus, Noise,
     PLAYER_TAG, SimConfig, Simulation, StepStatus,

@@ -14,6 +14,7 @@ use super::mistake::{Located, Mistake};
 use super::places::Places;
 use super::route::{LegSpec, Route};
 use super::values::{NotNegative, Place, Point, Positive, Words};
+use crate::sim::actions::Guard;
 use crate::sim::{AgentKind, Formation, PLAYER_TAG};
 use crate::world::{Name, Vec3};
 
@@ -209,8 +210,8 @@ impl Cast {
 
     fn add_stock(&mut self, places: &Places, options: &ScenarioOptions) -> Result<(), Mistake> {
         let body = |name| KindSpec::default().builder(&Name::new_static(name), places, options);
-        let guards = (body("Guard")?, options.guards);
-        let players = (body("Player")?.tag(PLAYER_TAG).respawn_after(RESPAWN_SECONDS), options.players);
+        let guards = (body("Guard")?.guard(Guard::default()), options.guards);
+        let players = (body("Player")?.wanderer().respawn_after(RESPAWN_SECONDS), options.players);
         for (builder, count) in [guards, players].into_iter().filter(|(_, count)| *count > 0) {
             let kind = builder.build().map_err(Mistake::new)?;
             self.add(&kind.name().clone(), Role::unscripted(kind), count)?;

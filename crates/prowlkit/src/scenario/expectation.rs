@@ -233,7 +233,7 @@ fn state_signs(
     let members = names.cast.members.iter().enumerate();
     let watched: Option<BTreeSet<_>> = who.map(|who| who.iter().collect());
     let kinds = members.filter(|(index, _)| watched.as_ref().is_none_or(|watched| watched.contains(index)));
-    let possible = kinds.map(|(_, member)| member.role.kind.name()).collect();
+    let possible = kinds.flat_map(|(_, member)| member.role.kind.state_names()).collect();
     states
         .0
         .iter()

@@ -10,7 +10,8 @@ use crate::world::Name;
 pub struct Roster<'a> {
     pub cast: &'a Cast,
     agents: Vec<Option<AgentId>>,
-    members: FxHashMap<AgentId, usize>,
+    /// By [`AgentId::index`].
+    members: FxHashMap<u32, usize>,
 }
 
 impl<'a> Roster<'a> {
@@ -21,10 +22,8 @@ impl<'a> Roster<'a> {
 
     /// From now on `agent` plays `member`.
     pub fn assign(&mut self, member: usize, agent: AgentId) {
-        if let Some(previous) = self.agents[member].replace(agent) {
-            self.members.remove(&previous);
-        }
-        self.members.insert(agent, member);
+        self.agents[member] = Some(agent);
+        self.members.insert(agent.index(), member);
     }
 
     /// The latest agent to have played `member`.
@@ -39,7 +38,20 @@ impl<'a> Roster<'a> {
 
     /// The member that `agent` plays.
     pub fn member(&self, agent: AgentId) -> Option<usize> {
-        self.members.get(&agent).copied()
+        self.members.get(&agent.index()).copied().filter(|&member| self.id(member) == Some(agent))
+    }
+
+    /// `text` with a name in place of each `#N`, which is how a brain speaks of an agent.
+    pub fn with_names(&self, text: &str) -> String {
+        let mut pieces = text.split('#');
+        let start = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(start, |named, piece| {
+            let (number, rest) = piece.split_at(piece.bytes().take_while(u8::is_ascii_digit).count());
+            match number.parse().ok().and_then(|index| self.members.get(&index)) {
+                Some(&member) => named + self.name(member) + rest,
+                None => named + "#" + piece,
+            }
+        })
     }
 
     /// The name of `member`.

@@ -66,6 +66,8 @@ impl<'a> Run<'a> {
             warnings: Vec::new(),
             roster,
         };
+        // A failed expectation's timeline gives the reason for each decision.
+        run.sim.explain_decisions(!scenario.expectations.is_empty());
         run.admit()?;
         run.form_squads()?;
         run.warnings.extend(scenario.unknown_costs(&run.sim));

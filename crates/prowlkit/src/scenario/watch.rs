@@ -163,7 +163,7 @@ fn deed(sign: &Sign) -> String {
 
 fn is_so(sign: &Sign, agent: &Agent, distance: f32, view: &View) -> bool {
     match sign {
-        Sign::State(state) => agent.is_alive() && agent.state() == state,
+        Sign::State(state) => agent.is_alive() && agent.mind().is_some_and(|mind| mind.is_in(state)),
         Sign::At(point, _) => agent.position().distance(*point) <= distance,
         Sign::Near(others, _) => others
             .iter()

@@ -44,6 +44,9 @@ pub fn play(scenario: &Scenario, seed: u64, args: &Args, audience: Audience) -> 
     for warning in run.warnings().iter().filter(|_| audience.hears_warnings) {
         warn!("{warning}");
     }
+    if audience.hears_story {
+        run.simulation_mut().explain_decisions(true);
+    }
 
     let name_width = scenario.actors().map(|name| name.chars().count()).max().unwrap_or_default().min(24);
     let start = Instant::now();

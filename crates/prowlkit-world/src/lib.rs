@@ -38,7 +38,7 @@ pub use shape::{Hull, Shape, TriMesh};
 pub use solid::{Attribute, Solid};
 pub use terrain::{Terrain, TerrainBuilder, TerrainMaterial, Voxel};
 pub use units::Units;
-pub use world::{Change, LinkId, RegionId, SolidId, StreamEvent, World};
+pub use world::{Change, LinkId, LoadedSpace, RegionId, SolidId, StreamEvent, World};
 
 /// A name, material, label or tag. Cheap to clone.
 pub type Name = smol_str::SmolStr;

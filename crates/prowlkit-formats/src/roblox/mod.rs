@@ -4,6 +4,7 @@
 //! links; a script host calls them again for the instances that its scripts make or change.
 
 mod dom;
+mod graph;
 mod hulls;
 mod part;
 mod properties;
@@ -18,6 +19,7 @@ use rbx_dom_weak::WeakDom;
 use rbx_dom_weak::types::Ref;
 
 pub use dom::read_dom;
+pub use graph::GraphOptions;
 pub use part::{Part, PartReader, apply_modifier, is_part, link, material_name};
 pub use properties::{Properties, pose};
 pub(crate) use scene::read;

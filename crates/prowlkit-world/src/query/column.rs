@@ -8,7 +8,7 @@ use glam::{Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use super::outline::Outline;
 use crate::shape::SKIN;
 use crate::terrain::WATER;
-use crate::{Aabb, Hull, Shape, Solid, SolidId, World};
+use crate::{Aabb, Hull, MAX_COORDINATE, Shape, Solid, SolidId, World};
 
 /// Enough to work out of a sharp corner.
 const MAX_PUSHES: usize = 8;
@@ -43,6 +43,10 @@ impl World {
     /// Visits each colliding solid, hull or triangle that cuts into the column.
     pub fn for_each_contact(&self, column: &Column, mut f: impl FnMut(Contact)) {
         let area = column.bounds();
+        if !Aabb::around(Vec3::ZERO, Vec3::splat(2.0 * MAX_COORDINATE)).contains(area.min.abs() + area.size())
+        {
+            return;
+        }
         let mut report = |solid, clearance: Option<Clearance>| {
             if let Some((away, distance)) = clearance.filter(|&(_, distance)| distance < column.radius) {
                 f(Contact { solid, normal: Vec3::new(away.x, 0.0, away.y), depth: column.radius - distance });

@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use super::{Filter, Hit, Nearest, Target};
 use crate::error::check_placement;
 use crate::shape::{Convex, Core, Impact};
-use crate::{Aabb, MAX_COORDINATE, Name, Shape, Solid, SolidId, World};
+use crate::{Aabb, MAX_COORDINATE, Name, Shape, Solid, SolidId, World, WorldError};
 
 impl World {
     /// Visits the solids that pass the filter and whose bounding boxes touch `area`.
@@ -25,6 +25,7 @@ impl World {
 
     /// The solids that reach into a box, in the order of their ids.
     pub fn overlap_box(&self, centre: Vec3, rotation: Quat, size: Vec3, filter: Filter) -> Vec<SolidId> {
+        let size = size.map(|side| side.clamp(f32::MIN_POSITIVE, 8.0 * MAX_COORDINATE));
         self.overlap(&Shape::Block { size }, centre, rotation, filter)
     }
 
@@ -102,14 +103,16 @@ impl World {
         meets: impl Fn(&Solid, &Convex, &Aabb) -> bool,
     ) -> Vec<SolidId> {
         let area = match check_placement(&Name::default(), shape, position, &mut rotation) {
-            Ok(_) | Err(crate::WorldError::OutOfRange { .. }) => shape.bounds(position, rotation),
+            Ok(area) => area,
+            // A probe may reach past the world's edge, though not so far that its sums overflow.
+            Err(WorldError::OutOfRange { reach, .. }) if reach < 1e8 => shape.bounds(position, rotation),
             Err(_) => return Vec::new(),
         };
         let mut found = Vec::new();
         self.for_each_match_in(&area, filter, |id, solid| {
             let mut met = false;
             shape.for_each_piece_in(position, rotation, &area, |probe| {
-                met = met || meets(solid, probe, &area)
+                met = met || meets(solid, &probe.near(&solid.bounds()), &area)
             });
             found.extend(met.then_some(id));
         });

@@ -76,11 +76,14 @@ impl Convex<'_> {
             if distance + step > ray.reach {
                 return None;
             }
-            // Stopping just short keeps a gap, and only a gap has a normal.
-            match (gap.width > 8.0 * SKIN).then(|| moved(short).gap(other)).flatten() {
-                Some(nearer) => (distance, gap) = (short, nearer),
+            // Stopping just short keeps a gap, and only a gap has a normal. Where rounding
+            // hides so small a gap, half the step will do.
+            let mut stops = [short, distance.midpoint(short)].into_iter().filter(|_| gap.width > 8.0 * SKIN);
+            match stops.find_map(|stop| Some((stop, moved(stop).gap(other)?))) {
+                Some(nearer) => (distance, gap) = nearer,
                 None => {
-                    distance += step;
+                    // At a glancing angle the last step is long, and would leave the contact behind.
+                    distance += step.min(gap.width.max(0.0) * 4.0);
                     break;
                 }
             }
@@ -110,29 +113,48 @@ impl Convex<'_> {
         let undo = other.rotation.conjugate();
         let pose = Pose::from_parts(undo * (self.position - other.position), undo * self.rotation);
         let centre = pose.translation;
-        let from_centre = |near: Vec3| Some((near, centre, (centre - near).try_normalize()?));
-        let (theirs, ours, normal) = match (self.core, other.core) {
+        let from_centre = |near: Vec3| {
+            Some(Gap { width: centre.distance(near), point: near, normal: (centre - near).try_normalize()? })
+        };
+        let Gap { width, point, normal } = match (self.core, other.core) {
             (Core::Ball(_), Core::Block(half)) => from_centre(centre.max(-half).min(half))?,
             (Core::Ball(_), Core::Ball(_)) => from_centre(Vec3::ZERO)?,
             (Core::Ball(_), Core::Triangle([a, b, c])) => {
                 from_centre(Triangle::new(a, b, c).project_local_point(centre, true).point)?
             }
-            _ => {
-                let mut simplex = VoronoiSimplex::new();
-                let toward = centre.normalize_or(Vec3::X);
-                simplex.reset(CsoPoint::from_shapes(&pose, &other.core, &self.core, toward));
-                match gjk::closest_points(&pose, &other.core, &self.core, f32::MAX, true, &mut simplex) {
-                    GJKResult::ClosestPoints(theirs, ours, normal) => (theirs, ours, normal),
-                    _ => return None,
-                }
-            }
+            _ => gap_between(&other.core, &self.core, &pose)?,
         };
         Some(Gap {
-            width: (ours - theirs).dot(normal) - self.margin() - other.margin(),
-            point: other.position + other.rotation * (theirs + normal * other.margin()),
+            width: width - self.margin() - other.margin(),
+            point: other.position + other.rotation * (point + normal * other.margin()),
             normal: other.rotation * normal,
         })
     }
+}
+
+/// In the frame of `fixed`. The width is never too large. `None` if the cores overlap.
+fn gap_between(fixed: &Core, posed: &Core, pose: &Pose) -> Option<Gap> {
+    let mut best: Option<(f32, Gap)> = None;
+    // Now and then GJK stalls on a flat simplex and names the wrong points. The plane across its
+    // normal then leaves less room than lies between them, and another start does better.
+    for start in [pose.translation.normalize_or(Vec3::X), Vec3::Y, Vec3::NEG_X, Vec3::Z] {
+        let mut simplex = VoronoiSimplex::new();
+        simplex.reset(CsoPoint::from_shapes(pose, fixed, posed, start));
+        let GJKResult::ClosestPoints(a, b, normal) =
+            gjk::closest_points(pose, fixed, posed, f32::MAX, true, &mut simplex)
+        else {
+            break;
+        };
+        let room = -CsoPoint::from_shapes(pose, fixed, posed, normal).point.dot(normal);
+        let doubt = (a.distance(b) - room).abs();
+        if best.as_ref().is_none_or(|&(least, _)| doubt < least) {
+            best = Some((doubt, Gap { width: room, point: a, normal }));
+        }
+        if doubt <= 4.0 * SKIN + room * 0.01 {
+            break;
+        }
+    }
+    best.map(|(_, found)| found)
 }
 
 impl SupportMap for Core<'_> {

@@ -1,8 +1,8 @@
 //! Convex polyhedra, held as points, planes and edges at once.
 
 use glam::{Vec3, Vec4};
-use parry3d::transformation::try_convex_hull;
 
+use super::wrap::wrap;
 use crate::{Aabb, MAX_COORDINATE};
 
 /// Points closer to a plane than this share of the hull's size lie in it.
@@ -33,14 +33,19 @@ impl Hull {
         let size = Aabb::from_points(points.iter().copied()).size().max_element();
         let (normal, thickness) = thinness(points, size)?;
         let least = size * FLAT * 20.0;
-        let (points, triangles) = if thickness < least {
-            let slab = points.iter().flat_map(|&point| [point - normal * least, point + normal * least]);
-            try_convex_hull(&slab.collect::<Vec<_>>()).ok()?
-        } else {
-            try_convex_hull(points).ok()?
-        };
-        let triangles = triangles.iter().map(|corners| corners.map(|corner| corner as u16)).collect();
-        Self::from_triangles(points.into(), triangles, size * FLAT)
+        let sides: &[f32] = if thickness < least { &[-least, least] } else { &[0.0] };
+        let cloud: Vec<_> =
+            points.iter().flat_map(|&point| sides.iter().map(move |&side| point + normal * side)).collect();
+
+        let mut triangles = wrap(&cloud)?;
+        let mut used = triangles.as_flattened().to_vec();
+        used.sort_unstable();
+        used.dedup();
+        for corner in triangles.as_flattened_mut() {
+            *corner = used.partition_point(|index| index < corner) as u16;
+        }
+        let points = used.iter().map(|&index| cloud[usize::from(index)]).collect();
+        Self::from_triangles(points, triangles.into(), size * FLAT)
     }
 
     /// Its corners.

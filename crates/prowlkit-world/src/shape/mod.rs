@@ -5,6 +5,7 @@ mod hull;
 mod mesh;
 mod primitives;
 mod ray;
+mod wrap;
 
 use std::slice;
 use std::sync::Arc;

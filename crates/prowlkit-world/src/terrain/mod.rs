@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use crate::bvh::Bvh;
 use crate::shape::Ray;
-use crate::world::Streaming;
+use crate::world::LoadedSpace;
 use crate::{Aabb, Name};
 pub use builder::TerrainBuilder;
 use cache::SurfaceCache;
@@ -84,7 +84,7 @@ impl Terrain {
     pub(crate) fn for_each_triangle_in(
         &self,
         area: &Aabb,
-        loaded: &Streaming,
+        loaded: &LoadedSpace,
         mut f: impl FnMut([Vec3; 3], u8),
     ) {
         self.tree.for_each_in(area, |patch| {
@@ -99,7 +99,7 @@ impl Terrain {
         &self,
         ray: &Ray,
         margin: Vec3,
-        loaded: &Streaming,
+        loaded: &LoadedSpace,
         mut visit: impl FnMut([Vec3; 3], u8, f32) -> f32,
     ) -> f32 {
         self.tree.along(ray, margin, |patch, reach| {
@@ -125,7 +125,7 @@ impl Terrain {
         self.chunks.get(&cell.div_euclid(side)).map_or(Voxel::AIR, |chunk| chunk.voxel(cell.rem_euclid(side)))
     }
 
-    fn surface(&self, patch: u32, loaded: &Streaming) -> Option<std::sync::Arc<surface::Surface>> {
+    fn surface(&self, patch: u32, loaded: &LoadedSpace) -> Option<std::sync::Arc<surface::Surface>> {
         let (index, patch) = (patch as usize, &self.patches[patch as usize]);
         loaded.touches(&patch.bounds).then(|| self.cache.get(index, || mesher::mesh(self, patch)))
     }

@@ -84,10 +84,7 @@ impl Digest {
             Shape::Ball { .. } => 4,
             Shape::Hulls { hulls, .. } => self.once(Arc::as_ptr(hulls).cast(), |digest| {
                 for hull in hulls.iter() {
-                    // The order of a hull's points is the hull library's, and may change with it.
-                    let mut points = hull.points().to_vec();
-                    points.sort_by_key(|point| point.to_array().map(f32::to_bits));
-                    digest.points(&points);
+                    digest.points(hull.points());
                     digest.end_item();
                 }
             }),

@@ -16,8 +16,7 @@ pub use changes::Change;
 use changes::ChangeLog;
 use index::LazyTree;
 pub(crate) use index::{Collider, SolidIndex};
-pub use streaming::StreamEvent;
-pub(crate) use streaming::Streaming;
+pub use streaming::{LoadedSpace, StreamEvent};
 
 new_key_type! {
     /// Names a solid of one world. Once the solid is removed, it names nothing.
@@ -44,7 +43,7 @@ pub struct World {
     terrain: Option<Arc<Terrain>>,
     spawns: Vec<Vec3>,
     groups: CollisionGroups,
-    pub(crate) streaming: Streaming,
+    pub(crate) streaming: LoadedSpace,
     log: ChangeLog,
 }
 
@@ -62,7 +61,7 @@ impl World {
             terrain: None,
             spawns: Vec::new(),
             groups: CollisionGroups::default(),
-            streaming: Streaming::default(),
+            streaming: LoadedSpace::default(),
             log: ChangeLog::default(),
         }
     }

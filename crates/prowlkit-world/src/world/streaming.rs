@@ -22,14 +22,20 @@ pub enum StreamEvent {
     PersistentLoaded(Name),
 }
 
+/// The part of a world that is loaded. By default, all of it.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Streaming {
+pub struct LoadedSpace {
     /// The centres of the loaded spheres. `None` while everything is loaded.
     anchors: Option<Vec<Vec3>>,
     reach: f32,
 }
 
-impl Streaming {
+impl LoadedSpace {
+    /// Whether the point is in it.
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.touches(&Aabb::new(point, point))
+    }
+
     #[inline]
     pub(crate) fn touches(&self, bounds: &Aabb) -> bool {
         let in_reach = |&anchor: &Vec3| bounds.distance(anchor) <= self.reach;
@@ -41,7 +47,7 @@ impl Streaming {
     }
 
     pub(super) fn holds_link(&self, link: &Link) -> bool {
-        [link.start, link.end].into_iter().all(|end| self.touches(&Aabb::new(end, end)))
+        self.contains(link.start) && self.contains(link.end)
     }
 
     /// Boxes around the space that this loads and `other` may not.
@@ -72,18 +78,23 @@ impl World {
             }
         }
         let mut events = if self.streaming.anchors.is_none() { self.persistent_models() } else { Vec::new() };
-        events.extend(self.refocus(Streaming { anchors: Some(anchors), reach: radius * (1.0 + STRAY) }));
+        events.extend(self.refocus(LoadedSpace { anchors: Some(anchors), reach: radius * (1.0 + STRAY) }));
         Ok(events)
     }
 
     /// Loads everything again.
     pub fn stop_streaming(&mut self) -> Vec<StreamEvent> {
-        self.refocus(Streaming::default())
+        self.refocus(LoadedSpace::default())
     }
 
     /// Whether the space at the point is loaded. All of it is, unless the world is streamed.
     pub fn is_loaded(&self, point: Vec3) -> bool {
-        self.streaming.touches(&Aabb::new(point, point))
+        self.streaming.contains(point)
+    }
+
+    /// The space that is loaded now.
+    pub fn loaded_space(&self) -> &LoadedSpace {
+        &self.streaming
     }
 
     fn persistent_models(&self) -> Vec<StreamEvent> {
@@ -94,7 +105,7 @@ impl World {
         names.into_iter().cloned().map(StreamEvent::PersistentLoaded).collect()
     }
 
-    fn refocus(&mut self, new: Streaming) -> Vec<StreamEvent> {
+    fn refocus(&mut self, new: LoadedSpace) -> Vec<StreamEvent> {
         if new == self.streaming {
             return Vec::new();
         }

@@ -52,7 +52,9 @@ fn find_slot(class_name: &str, saved_name: &str) -> Option<Slot> {
     let name = if ty == VariantType::BrickColor && is_part(class_name) { "Color" } else { property.name };
     let vital = (is_part(class_name) && ["CFrame", "Size", "Shape", "CanCollide"].contains(&name))
         || name == "SmoothGrid";
-    Some(Slot { name: name.into(), ty, default: database().find_default_property(class, name), vital })
+    // Collision data that says "a box" is the default, and must not be taken for missing data.
+    let default = database().find_default_property(class, name).filter(|_| ty != VariantType::SharedString);
+    Some(Slot { name: name.into(), ty, default, vital })
 }
 
 impl Slot {

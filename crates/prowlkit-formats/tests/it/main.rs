@@ -1,0 +1,11 @@
+//! Tests of the formats through their public API, on files that the tests make.
+
+mod awkward;
+mod blobs;
+mod damage;
+mod files;
+mod gltf;
+mod graph;
+mod obj;
+mod places;
+mod shapes;

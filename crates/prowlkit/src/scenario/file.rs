@@ -39,7 +39,9 @@ pub struct ScenarioFile {
     /// Decides every random choice. Default: 0.
     pub seed: Option<u64>,
     /// Makes NPCs that are far from every player think less often. Default: they do not.
-    pub far: Option<FarSpec>,
+    pub far: Option<Located<FarSpec>>,
+    /// Only what is this near to a player is loaded. Default: everything is.
+    pub stream_radius: Option<Located<Positive>>,
 
     /// Solids added to the level.
     #[serde(rename = "part")]

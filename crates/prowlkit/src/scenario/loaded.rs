@@ -17,7 +17,7 @@ use super::run::Run;
 use super::source::{ScenarioError, Source};
 use crate::formats::Level;
 use crate::nav::{AgentProfile, Costs, NavMesh};
-use crate::sim::{FarThinking, PLAYER_TAG, SimConfig, Simulation};
+use crate::sim::{FarThinking, PLAYER_TAG, SimConfig, SimError, Simulation};
 use crate::world::Units;
 
 const USUAL_SECONDS: f32 = 60.0;
@@ -79,7 +79,8 @@ pub struct Scenario {
     pub(super) cast: Cast,
     pub(super) cues: Vec<Cue>,
     pub(super) expectations: Vec<Expectation>,
-    file: ScenarioFile,
+    pub(super) file: ScenarioFile,
+    warnings: Vec<Mistake>,
     level: Level,
     config: SimConfig,
     seconds: f32,
@@ -143,6 +144,7 @@ impl Scenario {
             seed: file.seed.unwrap_or_default(),
             tick_rate,
             far,
+            fall_limit: level.settings.fall_limit,
             profile: options.profile,
             ..usual
         };
@@ -153,6 +155,7 @@ impl Scenario {
         let cues = file.events.iter().map(|event| event.cue(&names)).collect::<Result<_, _>>()?;
         let expectations =
             file.expectations.iter().map(|spec| spec.expectation(&names)).collect::<Result<_, _>>()?;
+        let warnings = places.warnings.take();
         let (outside_costs, baked) = (options.costs.clone(), OnceLock::new());
         Ok(Self {
             source,
@@ -161,6 +164,7 @@ impl Scenario {
             cues,
             expectations,
             file,
+            warnings,
             level,
             config,
             seconds,
@@ -202,9 +206,14 @@ impl Scenario {
 
     fn simulation(&self, seed: u64) -> Result<Simulation, Mistake> {
         let config = SimConfig { seed, ..self.config.clone() };
-        let mut sim = Simulation::with_config(self.level.world.clone(), config).map_err(|error| Mistake {
-            span: self.file.tick_rate.as_ref().map(Located::span),
-            ..Mistake::new(error)
+        let mut sim = Simulation::with_config(self.level.world.clone(), config).map_err(|error| {
+            let span = match error {
+                SimError::Setting { field: "tick_rate", .. } => {
+                    self.file.tick_rate.as_ref().map(Located::span)
+                }
+                _ => self.file.far.as_ref().map(Located::span),
+            };
+            Mistake { span, ..Mistake::new(error) }
         })?;
         for door in &self.file.doors {
             for solid in solids_named(sim.world(), &door.part) {
@@ -221,8 +230,8 @@ impl Scenario {
         Ok(sim)
     }
 
-    /// A warning for each cost that matches nothing in the level.
-    pub(super) fn unknown_costs(&self, sim: &Simulation) -> Vec<ScenarioError> {
+    /// The warnings from reading, and one for each cost that matches nothing in the level.
+    pub(super) fn warnings(&self, sim: &Simulation) -> Vec<ScenarioError> {
         let Some(mesh) = sim.navmeshes().next() else { return Vec::new() };
         let outside = mesh.unknown_costs(&self.outside_costs).into_iter().map(ScenarioError::new);
         let written = self.file.kinds.values().flat_map(|kind| &kind.costs).filter_map(|(name, value)| {
@@ -230,6 +239,7 @@ impl Scenario {
             costs.set(name.clone(), **value).ok()?;
             Some(self.source.error(Mistake::at(value, mesh.unknown_costs(&costs).pop()?)))
         });
-        outside.chain(written).collect()
+        let read = self.warnings.iter().map(|warning| self.source.error(warning.clone()));
+        read.chain(outside).chain(written).collect()
     }
 }

@@ -25,6 +25,8 @@ pub struct Places<'a> {
     pub level: &'a Level,
     by_name: FxHashMap<&'a str, Vec<Vec3>>,
     graphs: RefCell<BTreeMap<Name, Arc<Graph>>>,
+    /// What was amiss in the level's graphs that have been asked for.
+    pub warnings: RefCell<Vec<Mistake>>,
 }
 
 impl<'a> Places<'a> {
@@ -34,7 +36,7 @@ impl<'a> Places<'a> {
         let mut by_name = group(world.solids().map(|(_, solid)| (&solid.name, standing_point(solid))));
         by_name.extend(group(world.regions().map(|(_, region)| (&region.name, base(region.bounds())))));
         by_name.extend(group(level.markers.iter().map(|marker| (&marker.name, marker.position))));
-        Self { level, by_name, graphs: RefCell::default() }
+        Self { level, by_name, graphs: RefCell::default(), warnings: RefCell::default() }
     }
 
     /// Adds a file's waypoint graphs.
@@ -46,9 +48,14 @@ impl<'a> Places<'a> {
         Ok(self)
     }
 
-    /// The waypoint graph of this name.
+    /// The waypoint graph of this name: the file's, or else the one in that folder of a Roblox level.
     pub fn graph(&self, name: &Located<Name>) -> Result<Arc<Graph>, Mistake> {
-        let graphs = self.graphs.borrow();
+        let mut graphs = self.graphs.borrow_mut();
+        if !graphs.contains_key(&**name) && self.level.place.is_some() {
+            let (graph, warnings) = self.level.graph(name).map_err(|error| Mistake::at(name, error))?;
+            self.warnings.borrow_mut().extend(warnings.iter().map(|warning| Mistake::at(name, warning)));
+            graphs.insert(Name::clone(name), graph.into());
+        }
         graphs.get(&**name).cloned().ok_or_else(|| Mistake::unknown("graph", name, graphs.keys()))
     }
 

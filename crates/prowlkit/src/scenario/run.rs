@@ -15,7 +15,7 @@ use super::route::Progress;
 use super::source::ScenarioError;
 use super::story::{Moment, Story, narrate};
 use super::watch::{View, Watch, fate_in};
-use crate::sim::{Agent, EventKind, Simulation};
+use crate::sim::{Agent, EventKind, PLAYER_TAG, Simulation};
 
 /// The distance that a follower keeps, in its own and its leader's radii.
 const FOLLOWING_ROOM: f32 = 2.0;
@@ -70,7 +70,7 @@ impl<'a> Run<'a> {
         run.sim.explain_decisions(!scenario.expectations.is_empty());
         run.admit()?;
         run.form_squads()?;
-        run.warnings.extend(scenario.unknown_costs(&run.sim));
+        run.warnings.extend(scenario.warnings(&run.sim));
         Ok(run)
     }
 
@@ -84,6 +84,7 @@ impl<'a> Run<'a> {
         self.story.latest.clear();
         self.admit()
             .and_then(|()| self.fire_cues())
+            .and_then(|()| self.stream())
             .map_err(|mistake| self.scenario.source.error(mistake))?;
         self.follow_routes();
         self.sim.step();
@@ -233,6 +234,13 @@ impl<'a> Run<'a> {
             }
         }
         Ok(())
+    }
+
+    fn stream(&mut self) -> Result<(), Mistake> {
+        let Some(radius) = &self.scenario.file.stream_radius else { return Ok(()) };
+        let players = self.sim.agents().filter(|agent| agent.has_tag(PLAYER_TAG));
+        let focus: Vec<_> = players.map(Agent::position).collect();
+        self.sim.world_mut().stream(&focus, radius.0).map(drop).map_err(|error| Mistake::at(radius, error))
     }
 
     fn follow_routes(&mut self) {

@@ -2,6 +2,7 @@
 
 mod bake;
 mod completions;
+mod init;
 mod path;
 mod run;
 
@@ -12,6 +13,7 @@ pub enum Command {
     Bake(bake::Args),
     Path(path::Args),
     Run(run::Args),
+    Init(init::Args),
     Completions(completions::Args),
 }
 
@@ -21,6 +23,7 @@ impl Command {
             Self::Bake(args) => bake::run(args),
             Self::Path(args) => path::run(args),
             Self::Run(args) => run::run(args),
+            Self::Init(args) => init::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

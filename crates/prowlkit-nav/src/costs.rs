@@ -73,15 +73,19 @@ impl Costs {
     }
 
     pub(crate) fn unknown_among(&self, known: &[Name]) -> Vec<UnknownCost> {
-        let unlikeness = |a: &Name, b: &Name| strsim::osa_distance(&a.to_lowercase(), &b.to_lowercase());
         self.iter()
             .filter(|(name, _)| !known.contains(name))
             .map(|(name, _)| UnknownCost {
                 name: name.clone(),
-                nearest: known.iter().min_by_key(|other| unlikeness(name, other)).cloned(),
+                nearest: nearest_name(name, known).cloned(),
             })
             .collect()
     }
+}
+
+/// The one of `known` that `name` is likeliest a mistyping of.
+pub(crate) fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a Name>) -> Option<&'a Name> {
+    known.into_iter().min_by_key(|other| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()))
 }
 
 /// Links and labelled regions that are closed for a while, such as a door found locked.

@@ -2,8 +2,10 @@
 
 mod bake;
 mod buckets;
+mod check;
 mod costs;
 mod crossings;
+mod explain;
 mod flat;
 mod graph;
 mod mesh;
@@ -12,7 +14,9 @@ mod path;
 mod profile;
 mod search;
 
+pub use check::{CheckError, CheckOptions, CheckReport, Finding, FindingKind, Omitted, TargetReport, check};
 pub use costs::{Closure, Closures, CostError, Costs, UnknownCost};
+pub use explain::{Reason, ReasonKind, explain};
 pub use fastrand::Rng;
 pub use graph::{
     ClosedLinks, Graph, GraphError, GraphLink, GraphNode, GraphObject, GraphPath, GraphQuery, GraphStep,

@@ -6,6 +6,7 @@
 mod closed;
 mod passage;
 mod route;
+mod trace;
 
 use petgraph::graph::{DiGraph, EdgeReference, NodeIndex};
 use petgraph::visit::EdgeRef;

@@ -1,3 +1,5 @@
 //! Tests of the public API, a module for each topic.
 
 mod graph;
+mod check;
+mod explain;

@@ -1,0 +1,190 @@
+//! Finds what divides two sets of floors, by asking which slightly different agent would get across.
+
+use prowlkit_world::{Aabb, Vec3, World};
+
+use super::obstacle::Obstacle;
+use super::{Floors, Reason, ReasonKind, Side, Survey, rules};
+use crate::{Action, AgentProfile, NavMesh, PathOptions, Waypoint};
+
+/// Ground to bake around a divide when there is only one to explain, in studs.
+pub(super) const WIDE_MARGIN: f32 = 80.0;
+/// The most of a side that is baked again, in studs along X and Z. This keeps huge terrain quick.
+const WIDEST_WINDOW: f32 = 320.0;
+/// Distance between the points at which a path is measured, in studs.
+const SAMPLE_SPACING: f32 = 0.2;
+
+/// Floors that the agent gets to, and floors that it should get to from there but cannot.
+pub(crate) struct Divide<'a> {
+    pub(super) near: &'a Side,
+    pub(super) far: &'a Side,
+    /// The start and the goal.
+    ends: [Vec3; 2],
+    /// Where the two sides come nearest.
+    closest: [Vec3; 2],
+    window: Aabb,
+}
+
+impl<'a> Divide<'a> {
+    /// An opening is looked for all round the smaller side, and `margin` studs beyond.
+    pub fn new(floors: &Floors, near: &'a Side, start: Vec3, far: &'a Side, goal: Vec3, margin: f32) -> Self {
+        let (smaller, mut to) = match floors.area(near) < floors.area(far) {
+            true => (near, floors.nearest(far, start)),
+            false => (far, goal),
+        };
+        let mut from = start;
+        for _ in 0..2 {
+            from = floors.nearest(near, to);
+            to = floors.nearest(far, from);
+        }
+        let stud = floors.mesh.profile().units.stud();
+        let limit = Aabb::around(
+            if std::ptr::eq(smaller, near) { from } else { to },
+            Vec3::splat(WIDEST_WINDOW / 2.0 * stud),
+        );
+        let core = floors.bounds(smaller).union(Aabb::from_points([from, to])).intersection(limit);
+        Self {
+            near,
+            far,
+            ends: [start, goal],
+            closest: [from, to],
+            window: core.grown(Vec3::splat(margin * stud)),
+        }
+    }
+
+    /// The stretch of `other`'s path over the divide: from where it leaves the near side for good, to the
+    /// next floor that `floors` has.
+    pub fn crossing(&self, floors: &Floors, other: &NavMesh) -> Option<Vec<Waypoint>> {
+        let ([start, goal], [from, to]) = (self.ends, self.closest);
+        // The window may cut off the ends, or the long way round between them.
+        let pairs = [(from, goal), (start, goal), (start, to), (from, to)];
+        let is_on_other = |point| {
+            other
+                .nearest(point)
+                .is_some_and(|spot| (spot.position.y - point.y).abs() < other.profile().height)
+        };
+        let options = PathOptions {
+            spacing: Some(SAMPLE_SPACING * other.profile().units.stud()),
+            ..PathOptions::default()
+        };
+        let mut usable = pairs.into_iter().filter(|&(from, to)| is_on_other(from) && is_on_other(to));
+        let route = usable.find_map(|(from, to)| other.find_path(from, to, &options).ok())?.waypoints;
+        let under: Vec<_> = route.iter().map(|waypoint| floors.under(waypoint.position)).collect();
+        let is_near = |floor: &Option<_>| floor.is_some_and(|floor| self.near.has(floor));
+        let left = under.iter().rposition(is_near).unwrap_or(0);
+        let landed = under
+            .iter()
+            .skip(left + 1)
+            .position(Option::is_some)
+            .map_or(route.len(), |count| left + count + 2);
+        route.get(left..landed).map(<[_]>::to_vec)
+    }
+}
+
+/// One way in which an agent could differ. A number scales the measure that it changes.
+#[derive(Clone, Copy)]
+enum Remedy {
+    Jumping,
+    Climbing,
+    Thinner(f32),
+    Shorter(f32),
+    Steeper,
+    Higher(f32),
+    Further,
+}
+
+/// The smallest changes come first, so that the nearest miss is the one reported.
+const REMEDIES: [Remedy; 10] = [
+    Remedy::Jumping,
+    Remedy::Climbing,
+    Remedy::Thinner(0.6),
+    Remedy::Shorter(0.55),
+    Remedy::Steeper,
+    Remedy::Higher(1.5),
+    Remedy::Further,
+    Remedy::Thinner(0.25),
+    Remedy::Shorter(0.25),
+    Remedy::Higher(3.0),
+];
+
+impl Remedy {
+    /// The changed agent, unless the change could make no difference.
+    fn apply(self, world: &World, agent: &AgentProfile) -> Option<AgentProfile> {
+        let mut other = agent.clone();
+        match self {
+            Self::Jumping => other.can_jump = true,
+            Self::Climbing => other.can_climb |= world.solids().any(|(_, solid)| solid.climbable),
+            Self::Thinner(scale) => other.radius *= scale,
+            Self::Shorter(scale) => other.height *= scale,
+            Self::Steeper => other.slope = agent.slope.max(agent.slope.midpoint(100.0).min(80.0)),
+            Self::Higher(scale) if agent.can_jump => {
+                other.jump_height *= scale;
+                other.drop *= scale;
+                // A higher jump lasts longer, and must not carry further for that.
+                other.speed /= scale.sqrt();
+            }
+            Self::Further if agent.can_jump => other.speed *= 2.0,
+            Self::Higher(_) | Self::Further => {}
+        }
+        (other != *agent).then_some(other)
+    }
+
+    /// What the changed agent got past on `route`.
+    fn measure(self, survey: Survey, route: &[Waypoint]) -> Option<Obstacle> {
+        let points = points_along(survey, route);
+        match self {
+            Self::Thinner(_) => survey.squeeze(&points).or_else(|| survey.nearest_wall(&points)),
+            Self::Shorter(_) => survey.lowest(&points),
+            Self::Steeper => survey.steepest(&points),
+            Self::Jumping | Self::Climbing | Self::Higher(_) | Self::Further => survey.first_leap(route),
+        }
+    }
+
+    fn explain(self, survey: Survey, route: &[Waypoint]) -> Option<Reason> {
+        let reason = self.measure(survey, route)?.describe(survey);
+        Some(match self {
+            Self::Jumping => Reason {
+                kind: ReasonKind::NeedsJump,
+                message: format!("reachable if it could jump: {reason}"),
+                ..reason
+            },
+            _ => reason,
+        })
+    }
+}
+
+/// The points of a route, with more along its jumps, level with their higher ends.
+pub(crate) fn points_along(survey: Survey, route: &[Waypoint]) -> Vec<Vec3> {
+    let mut points: Vec<_> = route.iter().map(|waypoint| waypoint.position).collect();
+    for leg in route.windows(2).filter(|leg| matches!(leg[1].action, Action::Jump | Action::Drop)) {
+        let (from, to) = (leg[0].position, leg[1].position);
+        let count = (from.distance(to) / survey.studs(SAMPLE_SPACING)) as u16;
+        points.extend(
+            (1..count)
+                .map(|index| from.lerp(to, f32::from(index) / f32::from(count)).with_y(from.y.max(to.y))),
+        );
+    }
+    points
+}
+
+/// A reason for each divide. They share the bakes, each of which covers only what is still unexplained.
+pub(crate) fn diagnose(survey: Survey, floors: &Floors, divides: &[Divide]) -> Vec<Reason> {
+    let mut reasons: Vec<_> =
+        divides.iter().map(|divide| rules::faulty_link(survey, floors, divide)).collect();
+    for remedy in REMEDIES {
+        let open: Vec<_> = divides.iter().zip(&mut reasons).filter(|(_, reason)| reason.is_none()).collect();
+        let other = remedy.apply(survey.world, survey.agent).filter(|_| !open.is_empty());
+        let Some(mut mesh) = other.and_then(|other| NavMesh::on_demand(survey.world, &other).ok()) else {
+            continue;
+        };
+        mesh.bake_within_all(survey.world, &open.iter().map(|(divide, _)| divide.window).collect::<Vec<_>>());
+        for (divide, reason) in open {
+            *reason = divide.crossing(floors, &mesh).and_then(|route| remedy.explain(survey, &route));
+        }
+    }
+    let last_resort = |divide: &Divide| survey.between(divide.closest[0], divide.closest[1]).describe(survey);
+    reasons
+        .into_iter()
+        .zip(divides)
+        .map(|(reason, divide)| reason.unwrap_or_else(|| last_resort(divide)))
+        .collect()
+}

@@ -27,7 +27,7 @@ mod terrain;
 mod units;
 mod world;
 
-pub use glam::{IVec3, Quat, Vec3, Vec4};
+pub use glam::{IVec3, Quat, Vec3, Vec4, vec3};
 
 pub use aabb::Aabb;
 pub use error::{MAX_COORDINATE, WorldError};

@@ -1,6 +1,6 @@
 //! What most programs need, for `use prowlkit::prelude::*`.
 
-pub use crate::nav::{AgentProfile, Costs, NavMesh, PathError, PathOptions, Rng, Waypoint};
+pub use crate::nav::{AgentProfile, Costs, NavMesh, PathError, PathOptions, Rng, Waypoint, explain};
 #[cfg(feature = "scenario")]
 pub use crate::open_level;
 #[cfg(feature = "scenario")]
@@ -9,12 +9,12 @@ pub use crate::sim::actions::{
     Alert, Attack, Chase, Flee, Follow, GoTo, Guard, Investigate, Patrol, Return, Stare, Wait, Wander,
 };
 pub use crate::sim::mind::{
-    Branch, Choice, Consideration, Curve, Goal, Key, Machine, Npc, PlanStep, Planner, Selector, Sequence,
-    State, Status, Transition, Utility, act,
+    Branch, Choice, Consideration, Curve, Goal, Key, Machine, Npc, PlanStep, Planner, Seconds, Selector,
+    Sequence, State, Status, Transition, Utility, act,
 };
 pub use crate::sim::senses::{Awareness, Hearing, Proximity, Sense, Sight, Targets, Vitals, Watched, sense};
 pub use crate::sim::{
-    Agent, AgentId, AgentKind, CrowdRole, DoorState, EventKind, Formation, Movement, NavStatus, Noise,
-    PLAYER_TAG, SimConfig, Simulation, StepStatus,
+    Agent, AgentId, AgentKind, CrowdRole, DOOR_TAG, DoorState, EventKind, Formation, Movement, NavStatus,
+    Noise, PLAYER_TAG, SimConfig, Simulation, StepStatus,
 };
-pub use crate::world::{Aabb, Filter, Link, Quat, Region, Shape, Solid, SolidId, Units, Vec3, World};
+pub use crate::world::{Aabb, Filter, Link, Quat, Region, Shape, Solid, SolidId, Units, Vec3, World, vec3};

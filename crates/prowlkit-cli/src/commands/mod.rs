@@ -1,6 +1,7 @@
 //! The commands, a module each. A module's `Args` gives the command's help text.
 
 mod bake;
+mod check;
 mod completions;
 mod init;
 mod path;
@@ -12,6 +13,7 @@ use crate::outcome::Outcome;
 pub enum Command {
     Bake(bake::Args),
     Path(path::Args),
+    Check(check::Args),
     Run(run::Args),
     Init(init::Args),
     Completions(completions::Args),
@@ -22,6 +24,7 @@ impl Command {
         match self {
             Self::Bake(args) => bake::run(args),
             Self::Path(args) => path::run(args),
+            Self::Check(args) => check::run(args),
             Self::Run(args) => run::run(args),
             Self::Init(args) => init::run(args),
             Self::Completions(args) => completions::run(args),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use miette::{IntoDiagnostic, WrapErr, ensure};
 use prowlkit::formats::Level;
-use prowlkit::nav::{Action, NavMesh, Path, PathOptions, Waypoint};
+use prowlkit::nav::{Action, NavMesh, Path, PathOptions, Reason, Waypoint, explain};
 use prowlkit::world::Vec3;
 use serde::Serialize;
 
@@ -83,11 +83,9 @@ pub fn run(args: Args) -> Outcome {
     let options = PathOptions { partial: args.partial, ..args.limits.applied_to(args.route.options(&mesh)?) };
 
     let spinner = progress::spinner("Searching");
-    let found = mesh.find_path_on_demand(&level.world, from, to, &options);
-    let error = found.as_ref().map_or_else(|error| Some(error), |path| path.partial.as_ref());
-    let reason = error.map(|error| Reason { kind: "disconnected", message: error.to_string(), position: to });
-    let path = found.ok();
+    let path = mesh.find_path_on_demand(&level.world, from, to, &options).ok();
     let arrives = path.as_ref().is_some_and(|path| path.partial.is_none());
+    let reason = (!arrives).then(|| explain(&level.world, &mesh, from, to, &options));
     drop(spinner);
 
     if args.json {
@@ -114,7 +112,7 @@ fn load_navmesh(file: &FilePath, level: &Level, agent: &AgentArgs) -> miette::Re
 
 fn tell(path: Option<&Path>, reason: Option<&Reason>) {
     if let Some(reason) = reason {
-        say!("{}: {}", if path.is_some() { "Only a partial path" } else { "No path" }, reason.message);
+        say!("{}: {reason}", if path.is_some() { "Only a partial path" } else { "No path" });
     }
     let Some(path) = path else { return };
     say!("{:.1} long, with {}:", path.length(), count(path.waypoints.len(), "waypoint"));
@@ -173,11 +171,4 @@ impl<'a> JsonAnswer<'a> {
             waypoints: path.iter().flat_map(|path| &path.waypoints).map(waypoint).collect(),
         }
     }
-}
-
-#[derive(Serialize)]
-struct Reason {
-    kind: &'static str,
-    message: String,
-    position: Vec3,
 }

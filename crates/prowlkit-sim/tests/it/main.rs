@@ -1,0 +1,3 @@
+//! The simulation, as a game would use it.
+
+mod minds;

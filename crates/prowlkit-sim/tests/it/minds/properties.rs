@@ -1,0 +1,77 @@
+use fastrand::Rng;
+use prowlkit_world::Filter;
+
+use super::stage::*;
+
+fn point(rng: &mut Rng) -> Vec3 {
+    at(rng.f32() * 140.0 - 70.0, rng.f32() * 140.0 - 70.0)
+}
+
+fn pillars(rng: &mut Rng) -> World {
+    floor_with((0..25).map(|_| point(rng)).map(|corner| wall(corner, corner + at(6.0, 6.0))))
+}
+
+#[test]
+fn sight_agrees_with_looking_at_every_player() {
+    for seed in 0..10 {
+        let mut rng = Rng::with_seed(seed);
+        let mut stage = Stage::of(pillars(&mut rng), seed);
+        let (range, field_of_view) = (10.0 + rng.f32() * 80.0, rng.f32() * 360.0);
+        let still = |kind: KindBuilder| kind.movement(Movement::External).crowd(CrowdRole::Ghost).without_navmesh();
+        let sight = Sight { range: Some(range), field_of_view, limit: 99, ..Sight::default() };
+        let watchers: Vec<_> = (0..20).map(|_| stage.spawn(still(npc()).sense(sight.clone()), point(&mut rng))).collect();
+        let players: Vec<_> = (0..40).map(|_| stage.spawn(still(player()), point(&mut rng))).collect();
+        stage.run(0.2);
+
+        for watcher in watchers {
+            let eye = stage.position(watcher) + Vec3::Y * 4.5;
+            let offset = |id: &AgentId| stage.position(*id) - stage.position(watcher);
+            let mut expected = players.clone();
+            expected.retain(|id| {
+                offset(id).length() <= range
+                    && offset(id).angle_between(Vec3::NEG_Z).to_degrees() <= field_of_view / 2.0
+                    && stage.sim.world().line_of_sight(eye, eye + offset(id), Filter::COLLIDING)
+            });
+            expected.sort_by(|a, b| offset(a).length().total_cmp(&offset(b).length()));
+            assert_eq!(stage.get::<Vec<AgentId>>(watcher, "SeenTargets").unwrap_or_default(), expected, "seed {seed}");
+        }
+    }
+}
+
+fn skirmish(seed: u64) -> Stage {
+    let mut rng = Rng::with_seed(seed);
+    let mut stage = Stage::of(pillars(&mut rng), seed);
+    let guard = npc().movement(Movement::Navmesh).sense(Hearing::default()).guard(Guard::default()).build().unwrap();
+    let wanderer = player().movement(Movement::Navmesh).footsteps(0.5, 1.0).respawn_after(1.0).wanderer().build().unwrap();
+    for kind in [&guard; 30].into_iter().chain([&wanderer; 5]) {
+        let feet = stage.sim.navmesh(kind.profile()).unwrap().random_reachable(at(-76.0, -76.0), &mut rng).unwrap();
+        stage.sim.spawn(kind, feet).unwrap();
+    }
+    stage
+}
+
+#[test]
+fn no_guard_strikes_from_afar_or_faster_than_its_cooldown() {
+    for seed in 0..3 {
+        let mut last_strike = std::collections::BTreeMap::new();
+        skirmish(seed).watch(20.0, |stage| {
+            for event in stage.sim.events() {
+                if let (EventKind::Damaged { by: Some(by), .. }, Some(victim)) = (&event.kind, event.agent) {
+                    assert_near(stage.position(*by), stage.position(victim), 7.5);
+                    assert!(last_strike.insert(*by, event.time).is_none_or(|last| event.time - last > 0.99));
+                }
+            }
+        });
+        assert!(!last_strike.is_empty(), "seed {seed}");
+    }
+}
+
+#[test]
+fn one_seed_gives_one_story_at_any_thread_count_with_reasons_on_or_off() {
+    let digest = |threads, explains| {
+        let mut stage = skirmish(7);
+        stage.sim.explain_decisions(explains);
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| stage.run(10.0).sim.digest())
+    };
+    assert_eq!(digest(1, true), digest(3, false));
+}

@@ -3,6 +3,7 @@
 //! Cancelling is a plain call that needs no answer, so nothing can hang on it, and an action is
 //! always stopped before the one that replaces it starts.
 
+use std::fmt;
 use std::sync::Arc;
 
 use crate::layout::StateId;
@@ -78,7 +79,18 @@ impl<H: Host> Clone for Behaviour<H> {
     }
 }
 
+impl<H: Host> fmt::Debug for Behaviour<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Behaviour").field(&self.name()).finish()
+    }
+}
+
 impl<H: Host> Behaviour<H> {
+    /// The [`NAME`](Action::NAME) of the action inside.
+    pub fn name(&self) -> &'static str {
+        self.0.name()
+    }
+
     /// Binds this as the child `field` of the action being bound.
     pub fn bind_as(&self, field: impl Into<Segment>, binder: &mut Binder<'_, H>) -> Node<H> {
         binder.within(field, |binder| self.bind(binder))
@@ -114,10 +126,15 @@ impl<H: Host> Action<H> for Behaviour<H> {
 }
 
 trait Bindable<H: Host>: Send + Sync {
+    fn name(&self) -> &'static str;
     fn bind(self: Arc<Self>, binder: &mut Binder<'_, H>) -> Box<dyn Runnable<H>>;
 }
 
 impl<H: Host, A: Action<H>> Bindable<H> for A {
+    fn name(&self) -> &'static str {
+        A::NAME
+    }
+
     fn bind(self: Arc<Self>, binder: &mut Binder<'_, H>) -> Box<dyn Runnable<H>> {
         let bound = binder.within(A::NAME, |binder| A::bind(&self, binder));
         Box::new((self, bound))

@@ -282,6 +282,9 @@ impl<'a, H: Host> Binder<'a, H> {
                 (None, Some(nearest)) => format!("did you mean `{nearest}`?"),
                 (None, None) => "add a sense that writes it, or give it a starting value".into(),
             };
-        Some(format!("`{name}` is read but never written; {advice}"))
+        let is_place = read.kinds == Kinds::POINT.or(Kinds::ENTITY) && H::writer_of(name).is_none();
+        let problem =
+            if is_place { "is no place, and no key that is written" } else { "is read but never written" };
+        Some(format!("`{name}` {problem}; {advice}"))
     }
 }

@@ -1,5 +1,7 @@
 //! The actions that change what other agents find: noises, doors, claims and the director.
 
+use std::collections::BTreeMap;
+
 use prowlkit_world::Name;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -84,7 +86,7 @@ pub struct Report {
     /// How much to add to the tension.
     pub tension: f32,
     /// Entries for the shared table: each is set to where a place is now, or removed if it is unset.
-    pub share: std::collections::BTreeMap<Name, Place>,
+    pub share: BTreeMap<Name, Place>,
 }
 
 impl Action<Npcs> for Report {
@@ -116,7 +118,7 @@ impl Action<Npcs> for Report {
 }
 
 /// Runs an action while holding the only claim on something. It fails if another agent holds it.
-#[derive(Clone, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Claim {
     /// The name of what is claimed.

@@ -29,7 +29,7 @@ pub enum Measure {
     ThreatDistance,
     /// Its height above the threat.
     Height,
-    /// 1 if the threat could not see the head of someone standing there, else 0.
+    /// 1 if the threat could not see the head of someone standing there, 0 if it could, and 0.5 on the edge.
     Hidden,
     /// From 1 right behind something that shields the body from the threat, to 0 two body heights from it.
     Cover,
@@ -60,7 +60,7 @@ impl Preference {
         let nearby = of(Measure::Distance).between(0.0, radius * 2.0).inverted();
         match self {
             Self::Cover => vec![nearby, of(Measure::Cover)],
-            Self::OutOfSight => vec![nearby, of(Measure::Hidden)],
+            Self::OutOfSight => vec![nearby, of(Measure::Hidden).curve(Curve::Threshold(1.0))],
             Self::Flank => vec![of(Measure::Flank).between(0.0, 0.5), nearby, of(Measure::Hidden).inverted()],
             Self::Escape => vec![
                 of(Measure::ThreatDistance).between(0.0, radius * 3.0),
@@ -102,8 +102,14 @@ impl PositionPicker {
 
 impl Measure {
     fn of(self, point: Vec3, threat: Vec3, npc: &Npc<'_>) -> f32 {
-        let (feet, height) = (npc.position(), npc.agent.height());
-        let eye = threat + Vec3::Y * height * EYE_LEVEL;
+        let (world, feet, height) = (npc.world(), npc.position(), npc.agent.height());
+        let head = Vec3::Y * height * EYE_LEVEL;
+        let eye = threat + head;
+        // An agent halts short of its goal, so a point on the very edge of a shadow is no shelter.
+        let sides = || {
+            let across = (point - threat).cross(Vec3::Y).normalize_or_zero();
+            [-1.0, 1.0].map(|side| point + across * side * npc.agent.kind().navigator().arrive_distance)
+        };
         let cosine =
             |a: Vec3, b: Vec3| a.with_y(0.0).normalize_or_zero().dot(b.with_y(0.0).normalize_or_zero());
         match self {
@@ -112,16 +118,18 @@ impl Measure {
             Self::Height => point.y - threat.y,
             Self::Flank => cosine(feet - threat, point - threat).clamp(-1.0, 1.0).acos() / PI,
             Self::Away => (1.0 + cosine(feet - threat, point - feet)) / 2.0,
-            Self::Hidden => f32::from(!npc.world().line_of_sight(
-                eye,
-                point + Vec3::Y * height * EYE_LEVEL,
-                Filter::COLLIDING,
-            )),
+            Self::Hidden => {
+                let is_hidden = |side: Vec3| !world.line_of_sight(eye, side + head, Filter::COLLIDING);
+                sides().into_iter().map(|side| f32::from(is_hidden(side)) / 2.0).sum()
+            }
             Self::Cover => {
-                let (waist, reach) = (point + Vec3::Y * height / 2.0, height * 2.0);
-                let shield =
-                    npc.world().raycast(waist, (eye - waist).clamp_length_max(reach), Filter::COLLIDING);
-                shield.map_or(0.0, |hit| 1.0 - hit.distance / reach)
+                let shelter = |side: Vec3| {
+                    let (waist, reach) = (side + Vec3::Y * height / 2.0, height * 2.0);
+                    let shield =
+                        world.raycast(waist, (eye - waist).clamp_length_max(reach), Filter::COLLIDING);
+                    shield.map_or(0.0, |hit| 1.0 - hit.distance / reach)
+                };
+                sides().into_iter().map(shelter).fold(1.0, f32::min)
             }
         }
     }

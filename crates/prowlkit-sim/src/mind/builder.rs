@@ -21,8 +21,6 @@ pub(crate) struct MindBuilder {
     brain: Option<Behaviour>,
     values: Vec<(Name, Value)>,
     places: Arc<BTreeMap<Name, Vec3>>,
-    /// The brain is the stock guard, which brings its own eyes unless it is given some.
-    needs_sight: bool,
 }
 
 /// What the minds of one kind share.
@@ -67,7 +65,8 @@ impl MindBuilder {
         }
         let senses = self.senses.iter().enumerate();
         let mut senses: Vec<_> = senses.map(|(index, sense)| sense.bind_at(index, &mut binder)).collect();
-        if self.needs_sight && !binder.is_written(Sight::TARGET.name()) {
+        let is_guard = self.brain.as_ref().is_some_and(|brain| brain.name() == Guard::NAME);
+        if is_guard && !binder.is_written(Sight::TARGET.name()) {
             senses.push(Guard::sight(setup.units).boxed().bind_at(senses.len(), &mut binder));
         }
         let brain = self.brain.map(|brain| Arc::new(Brain::bind(brain, &mut binder)));
@@ -98,15 +97,12 @@ impl KindBuilder {
     /// Sets the brain, which is any action. When it ends, it starts again.
     pub fn brain(mut self, brain: impl Action<Npcs>) -> Self {
         self.mind.brain = Some(brain.boxed());
-        self.mind.needs_sight = false;
         self
     }
 
     /// Makes the stock [`Guard`] the brain, and adds [`Sight`] unless a sense writes its keys.
     pub fn guard(self, guard: Guard) -> Self {
-        let mut builder = self.brain(guard);
-        builder.mind.needs_sight = true;
-        builder
+        self.brain(guard)
     }
 
     /// Makes this kind a stock player: it is tagged [`PLAYER_TAG`], and walks between random reachable points.
@@ -126,7 +122,8 @@ impl KindBuilder {
         self.value(key.name(), Value::None)
     }
 
-    /// Gives the level's named points, which any [`Place`](super::Place) may then name.
+    /// Gives the level's named points, which any [`Place`](super::Place) may then name. A name that several
+    /// things share may be given a NaN point, which makes it a fault to use it.
     pub fn places(mut self, places: impl Into<Arc<BTreeMap<Name, Vec3>>>) -> Self {
         self.mind.places = places.into();
         self

@@ -68,7 +68,14 @@ impl Place {
         };
         let places = &binder.setup().places;
         BoundPlace(match places.get(name).filter(|_| !binder.is_written(name)) {
-            Some(point) => Source::Point(*point),
+            Some(point) => {
+                if point.is_nan() {
+                    binder.fault(format!(
+                        "several things are named `{name}`; rename one, or give its coordinates"
+                    ));
+                }
+                Source::Point(*point)
+            }
             None if name == HOME && !binder.is_written(name) => Source::Home,
             None => {
                 let meant = nearest_name(name, places.keys().map(Name::as_str).chain([HOME]));

@@ -1,5 +1,6 @@
 //! The contract that every sense keeps, and a closure as a sense.
 
+use std::fmt;
 use std::sync::Arc;
 
 use prowlkit_brain::Storable;
@@ -57,6 +58,12 @@ pub trait Sense: Send + Sync + Sized + 'static {
 /// Any [`Sense`]. Cloning one shares it.
 #[derive(Clone)]
 pub struct AnySense(Arc<dyn Bindable>);
+
+impl fmt::Debug for AnySense {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AnySense").finish_non_exhaustive()
+    }
+}
 
 impl AnySense {
     pub(super) fn is_continuous(&self) -> bool {

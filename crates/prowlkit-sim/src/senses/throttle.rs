@@ -7,7 +7,7 @@ use super::{AnySense, BoundSense, Sense};
 use crate::mind::{Binder, Npc, Slot};
 
 /// Runs another sense at once, and then every `interval` with all the time that has passed.
-#[derive(Clone, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Throttle {
     /// Seconds between two runs.

@@ -1,6 +1,6 @@
 //! `[[npc]]`, `[[player]]` and `[[squad]]`: who takes part, and the names by which the rest of a file picks them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -10,6 +10,7 @@ use super::ScenarioOptions;
 use super::file::ScenarioFile;
 use super::kind::{KindSpec, each};
 use super::milestones::Milestones;
+use super::mind::ValuesSpec;
 use super::mistake::{Located, Mistake};
 use super::places::Places;
 use super::route::{LegSpec, Route};
@@ -55,6 +56,9 @@ pub struct ActorSpec {
     /// Added to its kind's tags.
     #[serde(default)]
     tags: Vec<Name>,
+    /// Added to its kind's starting values.
+    #[serde(default)]
+    values: ValuesSpec,
     /// Where it walks to: a route of one leg.
     go_to: Option<Located<Place>>,
     /// What it does, in order.
@@ -181,9 +185,13 @@ impl Cast {
         options: &ScenarioOptions,
     ) -> Result<Self, Mistake> {
         let mut cast = Self::default();
-        // A kind is checked even if nobody is of it yet.
-        for (name, kind) in &file.kinds {
-            kind.builder(name, places, options)?.build().map_err(|error| Mistake::at(kind, error))?;
+        // A kind is checked even if nobody is of it yet. One in use may rely on its actors' values.
+        let used: BTreeSet<_> =
+            file.npcs.iter().chain(&file.players).filter_map(|spec| spec.kind.as_deref()).collect();
+        for (name, kind) in file.kinds.iter().filter(|(name, _)| !used.contains(name)) {
+            kind.builder(name, places, options)?
+                .build()
+                .map_err(|error| Mistake::in_kind(name, kind, error))?;
         }
         let mut followers = Vec::new();
         let (npcs, players) = (file.npcs.iter(), file.players.iter());
@@ -345,7 +353,10 @@ impl Located<ActorSpec> {
         builder = each(builder, &self.team, |builder, team| builder.team(team.clone()));
         builder = each(builder, &self.tags, |builder, tag| builder.tag(tag.clone()));
         builder = each(builder, is_player.then_some(PLAYER_TAG), |builder, tag| builder.tag(tag));
-        builder.build().map_err(|error| Mistake::at(self, error))
+        self.values.fit(builder, places)?.build().map_err(|error| match &self.kind {
+            Some(kind) => Mistake::in_kind(kind, self, error),
+            None => Mistake::at(self, error),
+        })
     }
 
     fn start(&self, radius: f32, places: &Places) -> Result<Start, Mistake> {

@@ -6,10 +6,12 @@ use serde::Deserialize;
 use super::blockout::Part;
 use super::cast::FormationSpec;
 use super::milestones::{History, Milestone, SLACK};
+use super::mind::ValuesSpec;
 use super::mistake::{Located, Mistake};
-use super::names::Names;
+use super::names::{Names, known};
 use super::values::{NotNegative, Place, Point, Positive, Words};
-use crate::sim::{DoorState, Formation, Noise};
+use crate::sim::mind::Value;
+use crate::sim::{AgentKind, DoorState, Formation, Noise};
 use crate::world::{Name, Solid, Vec3};
 
 /// A part that NPCs open when their path leads through it.
@@ -73,6 +75,10 @@ pub struct EventSpec {
     shift: Option<MoveSpec>,
     /// A noise to make.
     noise: Option<NoiseSpec>,
+    /// A sound to start.
+    play: Option<Located<Name>>,
+    /// A sound to stop.
+    silence: Option<Located<Name>>,
 
     /// The NPCs, players, kinds or squads to whom the keys below apply.
     who: Option<Located<Words<Name>>>,
@@ -90,6 +96,10 @@ pub struct EventSpec {
     tag: Option<Name>,
     /// A tag that they lose.
     untag: Option<Name>,
+    /// Keys to set on their blackboards.
+    set: ValuesSpec,
+    /// A state that their machines enter.
+    state: Option<Located<Name>>,
     /// Their new formation, if `who` is a squad.
     formation: Option<Located<FormationSpec>>,
     /// Whether they leave the world. Default: false.
@@ -123,6 +133,7 @@ pub enum Change {
     Remove(Name),
     Shift(Name, Vec3),
     Noise(Noise, Place),
+    Sound(Name, bool),
     Formation(Name, Formation),
     Actors(Vec<usize>, ActorChange),
 }
@@ -136,6 +147,8 @@ pub enum ActorChange {
     Heal(f32),
     Tag(Name),
     Untag(Name),
+    Set(Name, Value),
+    State(Name),
     Despawn,
 }
 
@@ -218,6 +231,11 @@ impl Located<EventSpec> {
         if let Some(shift) = &self.shift {
             changes.push(Change::Shift(names.part(&shift.part)?, shift.by.0));
         }
+        for (sound, plays) in [(&self.play, true), (&self.silence, false)] {
+            if let Some(sound) = sound {
+                changes.push(Change::Sound(names.sound(sound)?, plays));
+            }
+        }
         if let Some(spec) = &self.noise {
             let noise =
                 Noise::new(names.places.resolve(&spec.at)?, spec.loudness.map_or(1.0, |loudness| loudness.0));
@@ -240,6 +258,16 @@ impl Located<EventSpec> {
         changes.extend(self.heal.map(|amount| ActorChange::Heal(amount.0)));
         changes.extend(self.tag.clone().map(ActorChange::Tag));
         changes.extend(self.untag.clone().map(ActorChange::Untag));
+        let actors = self.who.as_ref().map_or(Ok(Vec::new()), |who| names.cast.groups_of(who))?;
+        let kinds = || actors.iter().map(|&index| &names.cast.members[index].role.kind);
+        for (key, value) in self.set.resolve(names.places)? {
+            let keys = kinds().flat_map(AgentKind::key_names).collect();
+            changes.push(ActorChange::Set(known("key of theirs", &key, &keys)?, value));
+        }
+        if let Some(state) = &self.state {
+            let states = kinds().flat_map(AgentKind::state_names).collect();
+            changes.push(ActorChange::State(known("state of theirs", state, &states)?));
+        }
         changes.extend(self.despawn.then_some(ActorChange::Despawn));
         Ok(changes)
     }

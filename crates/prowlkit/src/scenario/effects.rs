@@ -3,6 +3,7 @@
 use super::cue::{ActorChange, Change, Cue};
 use super::names::solids_named;
 use super::roster::Roster;
+use crate::sim::knowledge::Soundscape;
 use crate::sim::{AgentId, DoorState, SimError, Simulation, StaleAgent};
 use crate::world::Vec3;
 
@@ -48,6 +49,10 @@ impl Change {
                 }
             }
             Self::Noise(noise, _) => sim.make_noise(noise.clone()),
+            Self::Sound(name, plays) => {
+                let sounds = sim.resource_mut::<Soundscape>().sounds.iter_mut();
+                sounds.filter(|sound| sound.name == *name).for_each(|sound| sound.playing = *plays);
+            }
             Self::Formation(name, formation) => {
                 let squad = &roster.cast.squads[name];
                 let members = living(&squad.members, sim, roster);
@@ -74,6 +79,9 @@ impl Change {
             Self::Remove(name) => format!("{name} is removed"),
             Self::Shift(name, Vec3 { x, y, z }) => format!("{name} moves by ({x}, {y}, {z})"),
             Self::Noise(_, place) => format!("a noise at {place}"),
+            Self::Sound(name, true) => format!("{name} plays"),
+            Self::Sound(name, false) => format!("{name} falls silent"),
+            Self::Actors(_, ActorChange::Set(key, value)) => format!("{key} is set to {value}"),
             Self::Formation(name, _) => format!("{name} changes formation"),
             Self::Actors(_, ActorChange::Teleport(_, place)) => format!("a teleport to {place}"),
             Self::Actors(_, ActorChange::GoTo(_, place)) => format!("an order to go to {place}"),
@@ -92,6 +100,16 @@ impl ActorChange {
             Self::Heal(amount) => sim.heal(id, *amount),
             Self::Tag(tag) => sim.add_tag(id, tag.clone()),
             Self::Untag(tag) => sim.remove_tag(id, tag),
+            Self::Set(key, value) => sim.agent_mut(id).map(|agent| {
+                agent
+                    .mind_mut()
+                    .into_iter()
+                    .for_each(|mind| mind.blackboard_mut().set_value(key, value.clone()));
+            }),
+            // Those of them whose brain has no such state go on as they were.
+            Self::State(state) => {
+                sim.agent_mut(id).map(|agent| _ = agent.mind_mut().map(|mind| mind.set_state(state)))
+            }
             Self::Despawn => sim.remove(id),
         }
     }

@@ -11,6 +11,7 @@ use super::cast::{ActorSpec, SquadSpec};
 use super::cue::{DoorSpec, EventSpec};
 use super::expectation::ExpectSpec;
 use super::kind::KindSpec;
+use super::mind::{DirectorSpec, InterestSpec, SoundSpec};
 use super::mistake::Located;
 use super::values::{Point, Positive};
 use super::ways::GraphSpec;
@@ -77,6 +78,13 @@ pub struct ScenarioFile {
     /// Parts that open and close.
     #[serde(rename = "door")]
     pub doors: Vec<DoorSpec>,
+    /// Places worth a visit.
+    pub interest: Vec<InterestSpec>,
+    /// Sounds that go on playing.
+    #[serde(rename = "sound")]
+    pub sounds: Vec<SoundSpec>,
+    /// The pacing of the game.
+    pub director: DirectorSpec,
     /// Things that happen at a set time.
     #[serde(rename = "event")]
     pub events: Vec<Located<EventSpec>>,

@@ -6,11 +6,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::ScenarioOptions;
+use super::mind::ValuesSpec;
 use super::mistake::{Located, Mistake};
 use super::places::Places;
 use super::values::{NotNegative, Positive};
 use super::ways::PathfinderSpec;
 use crate::nav::{AgentProfile, Costs};
+use crate::sim::mind::Behaviour;
+use crate::sim::senses::AnySense;
 use crate::sim::{
     AgentKind, CrowdRole, KindBuilder, Movement, NavigatorConfig, StraightPathfinder, Teleport, VehicleConfig,
 };
@@ -66,6 +69,12 @@ pub struct KindSpec {
     think_interval: Option<Positive>,
     /// The noise that it makes while it moves. Default: none.
     footsteps: Option<Footsteps>,
+    /// What it notices. They run in this order, and write its blackboard.
+    senses: Vec<AnySense>,
+    /// What its blackboard starts with.
+    values: ValuesSpec,
+    /// What it does about it. Default: nothing.
+    brain: Option<Behaviour>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -167,7 +176,9 @@ impl KindSpec {
         });
         builder = each(builder, self.direct.then(StraightPathfinder::default), KindBuilder::direct);
         builder = each(builder, &self.teleports, |builder, label| builder.on_step(label.clone(), Teleport));
-        Ok(builder)
+        builder = each(builder, self.senses.iter().cloned(), KindBuilder::sense);
+        builder = each(builder, self.brain.clone(), KindBuilder::brain);
+        self.values.fit(builder.places(places.points()), places)
     }
 
     fn profile(&self, usual: AgentProfile) -> AgentProfile {

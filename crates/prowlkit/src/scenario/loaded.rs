@@ -9,6 +9,7 @@ use super::expectation::Expectation;
 use super::file::ScenarioFile;
 use super::level;
 use super::milestones::Milestones;
+use super::mind::Knowledge;
 use super::mistake::{Located, Mistake};
 use super::names::{Names, solids_named};
 use super::places::Places;
@@ -81,6 +82,7 @@ pub struct Scenario {
     pub(super) expectations: Vec<Expectation>,
     pub(super) file: ScenarioFile,
     warnings: Vec<Mistake>,
+    knowledge: Knowledge,
     level: Level,
     config: SimConfig,
     seconds: f32,
@@ -151,7 +153,8 @@ impl Scenario {
 
         let (places, milestones) = (Places::new(&level).with_graphs(&file.graphs)?, Milestones::read(&file)?);
         let cast = Cast::read(&file, &places, &milestones, options)?;
-        let names = Names::new(&file, &places, &cast, &milestones)?;
+        let knowledge = Knowledge::read(&file, &places)?;
+        let names = Names::new(&file, &places, &cast, &milestones, &knowledge)?;
         let cues = file.events.iter().map(|event| event.cue(&names)).collect::<Result<_, _>>()?;
         let expectations =
             file.expectations.iter().map(|spec| spec.expectation(&names)).collect::<Result<_, _>>()?;
@@ -165,6 +168,7 @@ impl Scenario {
             expectations,
             file,
             warnings,
+            knowledge,
             level,
             config,
             seconds,
@@ -215,6 +219,7 @@ impl Scenario {
             };
             Mistake { span, ..Mistake::new(error) }
         })?;
+        self.knowledge.install(&mut sim);
         for door in &self.file.doors {
             for solid in solids_named(sim.world(), &door.part) {
                 sim.add_door(solid, door.state()).map_err(|error| Mistake::at(&door.part, error))?;

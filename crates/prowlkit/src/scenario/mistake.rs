@@ -6,6 +6,8 @@ use std::ops::{Deref, Range};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 
+use super::mind::KindField;
+
 /// A value that remembers where in the file it was written.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(transparent)]
@@ -51,6 +53,8 @@ pub struct Mistake {
     pub(super) message: String,
     pub(super) span: Option<Range<usize>>,
     pub(super) help: Option<String>,
+    /// A setting that replaces `span` if the file has it.
+    pub(super) field: Option<Box<KindField>>,
 }
 
 /// The most names that a hint lists.
@@ -59,7 +63,7 @@ const LONGEST_LIST: usize = 40;
 impl Mistake {
     /// A fault with no one line to blame.
     pub fn new(message: impl ToString) -> Self {
-        Self { message: message.to_string(), span: None, help: None }
+        Self { message: message.to_string(), span: None, help: None, field: None }
     }
 
     /// A fault in `value`.

@@ -13,6 +13,7 @@ mod kind;
 pub(crate) mod level;
 mod loaded;
 mod milestones;
+mod mind;
 mod mistake;
 mod names;
 mod places;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::cast::Cast;
 use super::file::ScenarioFile;
 use super::milestones::Milestones;
+use super::mind::Knowledge;
 use super::mistake::{Located, Mistake};
 use super::places::Places;
 use crate::sim::DOOR_TAG;
@@ -18,6 +19,7 @@ pub struct Names<'a> {
     pub milestones: &'a Milestones,
     parts: BTreeSet<&'a Name>,
     doors: BTreeSet<&'a Name>,
+    sounds: BTreeSet<&'a Name>,
 }
 
 impl<'a> Names<'a> {
@@ -27,11 +29,13 @@ impl<'a> Names<'a> {
         places: &'a Places,
         cast: &'a Cast,
         milestones: &'a Milestones,
+        knowledge: &'a Knowledge,
     ) -> Result<Self, Mistake> {
         let solids = || places.level.world.solids().map(|(_, solid)| solid);
         let parts = solids().flat_map(names_of).collect();
         let doors = solids().filter(|solid| solid.has_tag(DOOR_TAG)).flat_map(names_of).collect();
-        let mut names = Self { file, places, cast, milestones, parts, doors };
+        let mut names =
+            Self { file, places, cast, milestones, parts, doors, sounds: knowledge.sound_names().collect() };
         for door in &file.doors {
             names.part(&door.part)?;
             names.doors.insert(&door.part);
@@ -51,6 +55,11 @@ impl<'a> Names<'a> {
             Ok(part) => mistake.help(format!("make that part a door with [[door]] and `part = {part:?}`")),
             Err(_) => mistake,
         })
+    }
+
+    /// `name`, if it is a sound's.
+    pub fn sound(&self, name: &Located<Name>) -> Result<Name, Mistake> {
+        known("sound", name, &self.sounds)
     }
 
     /// `name`, if it is a squad's.

@@ -1,6 +1,6 @@
 //! Finds what a scenario names in its level.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -24,6 +24,7 @@ pub struct Places<'a> {
     /// The level itself.
     pub level: &'a Level,
     by_name: FxHashMap<&'a str, Vec<Vec3>>,
+    points: OnceCell<Arc<BTreeMap<Name, Vec3>>>,
     graphs: RefCell<BTreeMap<Name, Arc<Graph>>>,
     /// What was amiss in the level's graphs that have been asked for.
     pub warnings: RefCell<Vec<Mistake>>,
@@ -36,7 +37,13 @@ impl<'a> Places<'a> {
         let mut by_name = group(world.solids().map(|(_, solid)| (&solid.name, standing_point(solid))));
         by_name.extend(group(world.regions().map(|(_, region)| (&region.name, base(region.bounds())))));
         by_name.extend(group(level.markers.iter().map(|marker| (&marker.name, marker.position))));
-        Self { level, by_name, graphs: RefCell::default(), warnings: RefCell::default() }
+        Self {
+            level,
+            by_name,
+            points: OnceCell::new(),
+            graphs: RefCell::default(),
+            warnings: RefCell::default(),
+        }
     }
 
     /// Adds a file's waypoint graphs.
@@ -78,6 +85,13 @@ impl<'a> Places<'a> {
                 .help("a point is [x, y, z], without quotes")),
             None => Err(Mistake::unknown_name("place", name, self.names())),
         }
+    }
+
+    /// Every place, for brains to name. A name that several things share has a NaN point.
+    pub fn points(&self) -> Arc<BTreeMap<Name, Vec3>> {
+        let point = |points: &[Vec3]| if let [only] = points { *only } else { Vec3::NAN };
+        let all = || self.by_name.iter().map(|(name, points)| (Name::new(name), point(points))).collect();
+        Arc::clone(self.points.get_or_init(|| Arc::new(all())))
     }
 
     /// Every name that is a place, in order.

@@ -76,7 +76,8 @@ impl Source {
     }
 
     /// `mistake`, placed in this file.
-    pub fn error(&self, mistake: Mistake) -> ScenarioError {
+    pub fn error(&self, mut mistake: Mistake) -> ScenarioError {
+        mistake.span = mistake.field.and_then(|field| field.span_in(&self.text)).or(mistake.span);
         let (name, line) = (self.path.display(), mistake.span.as_ref().map(|span| self.line(span.start)));
         let message = match line {
             Some(line) => format!("{name}:{line}: {}", mistake.message),

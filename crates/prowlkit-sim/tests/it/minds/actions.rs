@@ -33,7 +33,8 @@ fn a_patrol_skips_what_it_cannot_reach_and_backs_off() {
     let hopeless = stage.spawn(npc().brain(Patrol::through([roof])), at(50.0, 50.0));
 
     assert_eq!(stage.visits(id, &CORNERS, 10.0)[..3], [0, 2, 0]);
-    let is_failure = |event: &&Event| event.agent == Some(hopeless) && matches!(event.kind, EventKind::MoveFailed(_));
+    let is_failure =
+        |event: &&Event| event.agent == Some(hopeless) && matches!(event.kind, EventKind::MoveFailed(_));
     assert!((1..=10).contains(&stage.events.iter().filter(is_failure).count()));
 }
 
@@ -59,10 +60,12 @@ fn random_walks_keep_to_their_region_or_radius() {
 #[test]
 fn go_to_and_return_end_as_the_trip_does_and_give_the_speed_back() {
     let mut stage = Stage::with([hut()]);
-    let errand = Sequence::new(GoTo { speed: Some(8.0), ..GoTo::place(at(32.0, 0.0)) }).then(Return::default());
+    let errand =
+        Sequence::new(GoTo { speed: Some(8.0), ..GoTo::place(at(32.0, 0.0)) }).then(Return::default());
     let id = stage.spawn(npc().brain(once(errand)), Vec3::ZERO);
     let climber = stage.spawn(npc().brain(once(GoTo::place(vec3(-45.0, 30.0, -45.0)))), at(0.0, 50.0));
-    let shy = stage.spawn(npc().brain(once(GoTo { within: Some(15.0), ..GoTo::place(at(50.0, 30.0)) })), at(0.0, 30.0));
+    let shy = stage
+        .spawn(npc().brain(once(GoTo { within: Some(15.0), ..GoTo::place(at(50.0, 30.0)) })), at(0.0, 30.0));
 
     assert_about(stage.run(2.0).position(id).x, 15.5, 1.5);
     assert_eq!(stage.run(5.0).states(id), "Busy Succeeded");
@@ -77,7 +80,10 @@ fn investigate_goes_to_the_first_noise_and_lingers_and_search_sweeps_around_it()
     let mut stage = Stage::open();
     let brain = Machine::new("Idle")
         .state("Idle", State::idle().on("new(HeardAt)", "Look"))
-        .state("Look", State::new(Investigate { linger: 2.0.into(), ..Investigate::default() }).then("Search"))
+        .state(
+            "Look",
+            State::new(Investigate { linger: 2.0.into(), ..Investigate::default() }).then("Search"),
+        )
         .state("Search", State::new(Search { seconds: 6.0.into(), ..Search::default() }).then("Done"))
         .state("Done", State::idle());
     let id = stage.spawn(npc().sense(Hearing::default()).brain(brain), Vec3::ZERO);
@@ -147,7 +153,10 @@ fn a_follower_keeps_its_distance() {
 fn health_after(attack: Attack, solids: Vec<Solid>, distance: f32) -> f32 {
     let mut stage = Stage::with(solids);
     // The brain starts the attack afresh as soon as it ends, which must not beat the cooldown.
-    stage.spawn(npc().value("Ammo", 2).sense(Proximity::default()).brain(Timeout::new(0.15, attack)), Vec3::ZERO);
+    stage.spawn(
+        npc().value("Ammo", 2).sense(Proximity::default()).brain(Timeout::new(0.15, attack)),
+        Vec3::ZERO,
+    );
     let victim = stage.spawn(player(), at(distance, 0.0));
     stage.run(3.5).agent(victim).health()
 }
@@ -176,7 +185,8 @@ fn positions_are_picked_for_cover_for_hiding_and_on_the_flank() {
     let threat = at(0.0, -30.0);
     let position_for = |prefer, solids: Vec<Solid>| {
         let mut stage = Stage::with(solids);
-        let action = TakePosition { threat: Some(threat.into()), prefer: Some(prefer), ..TakePosition::default() };
+        let action =
+            TakePosition { threat: Some(threat.into()), prefer: Some(prefer), ..TakePosition::default() };
         let id = stage.spawn(npc().brain(once(action)), Vec3::ZERO);
         (stage.run(4.0).agent(id).state() == "Succeeded").then(|| stage.position(id))
     };
@@ -200,7 +210,8 @@ fn graph_roam_goes_by_the_links() {
     graph.link_both(a, b, Passage::default()).unwrap();
     graph.link_both(b, c, Passage::default()).unwrap();
     let mut stage = Stage::open();
-    let id = stage.spawn(npc().brain(GraphRoam { graph: Some(graph.into()), ..GraphRoam::default() }), CORNERS[0]);
+    let id =
+        stage.spawn(npc().brain(GraphRoam { graph: Some(graph.into()), ..GraphRoam::default() }), CORNERS[0]);
 
     let visits = stage.visits(id, &CORNERS, 20.0);
     assert!(visits.contains(&2) && visits.windows(2).all(|hop| hop[0].abs_diff(hop[1]) == 1), "{visits:?}");
@@ -211,8 +222,10 @@ fn a_shout_is_heard_and_a_key_unlocks_a_door() {
     let mut stage = Stage::open();
     let door = stage.sim.world_mut().add_solid(wall(at(-4.0, 4.0), at(4.0, 5.0))).unwrap();
     stage.sim.add_door(door, DoorState::Locked).unwrap();
-    let id = stage.spawn(npc().brain(once(Sequence::new(MakeNoise::default()).then(UseDoor::default()))), Vec3::ZERO);
-    let listener = stage.spawn(npc().sense(Hearing::default()).brain(once(UseDoor::default())), at(0.0, -20.0));
+    let id = stage
+        .spawn(npc().brain(once(Sequence::new(MakeNoise::default()).then(UseDoor::default()))), Vec3::ZERO);
+    let listener =
+        stage.spawn(npc().sense(Hearing::default()).brain(once(UseDoor::default())), at(0.0, -20.0));
 
     assert_eq!(stage.run(0.5).get(listener, "HeardSource"), Some(id));
     assert_eq!(stage.sim.doors().state(door), Some(DoorState::Open));

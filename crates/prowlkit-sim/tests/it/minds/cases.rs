@@ -35,7 +35,8 @@ fn an_urgent_branch_cancels_the_walk_once_before_it_starts() {
     const DANGER: Key<Vec3> = Key::new("Danger");
     let mut stage = Stage::open();
     let flee = Flee { from: Some(DANGER.name().into()), distance: Some(200.0), speed: None };
-    let tree = Selector::new(Branch::named("Flee", flee).when("Danger")).or(Branch::named("Patrol", GoTo::place(at(40.0, 0.0))));
+    let tree = Selector::new(Branch::named("Flee", flee).when("Danger"))
+        .or(Branch::named("Patrol", GoTo::place(at(40.0, 0.0))));
     let id = stage.spawn(npc().declares(DANGER).brain(once(tree)), at(-40.0, 0.0));
 
     stage.run(1.0).mind(id).blackboard_mut().set(DANGER, at(-24.0, -8.0));
@@ -50,7 +51,9 @@ fn an_urgent_branch_cancels_the_walk_once_before_it_starts() {
 
 #[test]
 fn the_cancelled_walk_is_told_once_and_first() {
-    let tell = |event: &'static str| move |npc: &mut Npc| npc.emit(EventKind::Custom { name: event.into(), detail: "".into() });
+    let tell = |event: &'static str| {
+        move |npc: &mut Npc| npc.emit(EventKind::Custom { name: event.into(), detail: "".into() })
+    };
     let walk = act(|npc| {
         npc.move_to(at(40.0, 0.0));
         Status::Running
@@ -59,7 +62,8 @@ fn the_cancelled_walk_is_told_once_and_first() {
         assert_eq!(ending, Ending::Cancelled);
         tell("cancel")(npc);
     });
-    let tree = Selector::new(Branch::guarded("Danger", act(|_| Status::Running).on_start(tell("flee")))).or(walk);
+    let tree =
+        Selector::new(Branch::guarded("Danger", act(|_| Status::Running).on_start(tell("flee")))).or(walk);
     let mut stage = Stage::open();
     let id = stage.spawn(npc().value("Danger", false).brain(tree), at(-40.0, 0.0));
     stage.run(1.0).mind(id).blackboard_mut().set_value("Danger", true);
@@ -77,13 +81,19 @@ fn two_needs_nearly_tied_are_met_one_after_the_other_until_a_threat() {
     const FLIP: Key<bool> = Key::new("Flip");
     let need = |name: &str, place, high_when| {
         let score = Input::custom(move |npc| if npc.has(FLIP) == high_when { 0.61 } else { 0.59 });
-        let errand = Sequence::new(GoTo::place(place)).then(Wait::seconds(1.0)).then(Effects::new([&*format!("{name}Done = true")]));
+        let errand = Sequence::new(GoTo::place(place))
+            .then(Wait::seconds(1.0))
+            .then(Effects::new([&*format!("{name}Done = true")]));
         Choice::new(name, errand).when(&*format!("not {name}Done")).consider(Consideration::of(score))
     };
     let flee = Choice::new("Flee", Wait::default()).consider(Consideration::of("Threat"));
-    let brain = Utility::new([need("Drink", at(-20.0, 0.0), true), need("Eat", at(20.0, 0.0), false), flee]).margin(0.1);
+    let brain = Utility::new([need("Drink", at(-20.0, 0.0), true), need("Eat", at(20.0, 0.0), false), flee])
+        .margin(0.1);
     let mut stage = Stage::open();
-    let id = stage.spawn(npc().value("Threat", 0).sense(sense(FLIP, |npc| Some(!npc.has(FLIP)))).brain(brain), Vec3::ZERO);
+    let id = stage.spawn(
+        npc().value("Threat", 0).sense(sense(FLIP, |npc| Some(!npc.has(FLIP)))).brain(brain),
+        Vec3::ZERO,
+    );
 
     assert_eq!(stage.visits(id, &[at(-20.0, 0.0)], 3.5), [0]);
     assert_eq!((stage.states(id).as_str(), stage.get(id, "DrinkDone")), ("Drink Eat", Some(true)));
@@ -95,11 +105,16 @@ fn two_needs_nearly_tied_are_met_one_after_the_other_until_a_threat() {
 fn a_plan_that_cannot_exist_says_why_and_is_made_once_it_can() {
     let steps = [
         PlanStep::new("Gather", Wait::seconds(1.0)).effect("Wood += 1"),
-        PlanStep::new("PickUp", GoTo { within: Some(5.0), ..GoTo::place("NearestTarget") }).requires("NearestTarget").effect("HasKey = true"),
+        PlanStep::new("PickUp", GoTo { within: Some(5.0), ..GoTo::place("NearestTarget") })
+            .requires("NearestTarget")
+            .effect("HasKey = true"),
     ];
     let brain = Planner::new([Goal::new("Unlock", "HasKey and Wood >= 1")], steps).budget(100);
     let mut stage = Stage::open();
-    let id = stage.spawn(npc().sense(Proximity { targets: Targets::Tag("Key".into()), ..Proximity::default() }).brain(brain), Vec3::ZERO);
+    let id = stage.spawn(
+        npc().sense(Proximity { targets: Targets::Tag("Key".into()), ..Proximity::default() }).brain(brain),
+        Vec3::ZERO,
+    );
 
     let why = NoPlan::Missing("NearestTarget".into());
     let refusal = Reason::NoPlan { goal: "Unlock".into(), why, searched: 100 };

@@ -13,11 +13,18 @@ fn a_guard_kills_an_intruder_leaves_the_corpse_and_takes_up_its_beat() {
     assert_eq!(stage.run(10.0).states(guard), "Idle Patrol Alert Chase Attack Return Idle Patrol");
     assert!(!stage.agent(intruder).is_alive());
     assert_eq!(stage.visits(guard, &[at(0.0, -60.0), at(0.0, 60.0)], 6.0), [0], "it resumes the same leg");
-    let reasons: Vec<_> = stage.events.iter().filter_map(|event| match &event.kind {
-        EventKind::StateChanged { why, .. } => why.as_deref(),
-        _ => None,
-    }).collect();
-    assert_eq!(reasons[2..6], ["sees #1", "its target is still there", "has caught up with #1", "#1 is dead"]);
+    let reasons: Vec<_> = stage
+        .events
+        .iter()
+        .filter_map(|event| match &event.kind {
+            EventKind::StateChanged { why, .. } => why.as_deref(),
+            _ => None,
+        })
+        .collect();
+    assert_eq!(
+        reasons[2..6],
+        ["sees #1", "its target is still there", "has caught up with #1", "#1 is dead"]
+    );
 }
 
 #[test]
@@ -47,7 +54,8 @@ fn a_guard_in_metres_has_the_same_reach_in_studs() {
 fn pausing_freezes_timers_and_death_cancels_the_action_once() {
     let mut stage = Stage::open();
     let sleeper = stage.spawn(npc().brain(once(Wait::seconds(2.0))), Vec3::ZERO);
-    let busy = act(|_| Status::Running).on_stop(|npc, _| npc.set(Key::new("Stops"), npc.get(Key::new("Stops")).unwrap_or(0) + 1));
+    let busy = act(|_| Status::Running)
+        .on_stop(|npc, _| npc.set(Key::new("Stops"), npc.get(Key::new("Stops")).unwrap_or(0) + 1));
     let doomed = stage.spawn(npc().brain(busy), at(9.0, 0.0));
 
     stage.run(1.0).sim.agent_mut(sleeper).unwrap().pause();

@@ -13,7 +13,10 @@ fn the_loudest_audible_noise_wins_and_then_the_nearest() {
     let ally = stage.spawn(npc().team("Red"), at(9.0, 9.0));
     let noise = |x, loudness| Noise::new(at(x, 0.0), loudness);
 
-    assert_eq!(heard(&mut stage, listener, [noise(5.0, 1.0), noise(55.0, 2.0).kind("Shot")]), Some(at(55.0, 0.0)));
+    assert_eq!(
+        heard(&mut stage, listener, [noise(5.0, 1.0), noise(55.0, 2.0).kind("Shot")]),
+        Some(at(55.0, 0.0))
+    );
     assert_eq!(stage.get(listener, "HeardKind"), Some(Name::from("Shot")));
     assert_eq!(heard(&mut stage, listener, [noise(20.0, 1.0), noise(10.0, 1.0)]), Some(at(10.0, 0.0)));
     let unheard = [noise(31.0, 1.0), noise(1.0, 1.0).source(listener), noise(1.0, 1.0).source(ally)];
@@ -62,13 +65,21 @@ fn the_loudest_playing_sound_is_heard_and_remembered() {
 #[test]
 fn sounds_roll_off_as_their_mode_says() {
     let modes = [Rolloff::Inverse, Rolloff::Linear, Rolloff::LinearSquare, Rolloff::InverseTapered];
-    let sounds = modes.map(|rolloff| Sound { rolloff, max_distance: Some(50.0), ..Sound::new("S", Vec3::ZERO) });
+    let sounds =
+        modes.map(|rolloff| Sound { rolloff, max_distance: Some(50.0), ..Sound::new("S", Vec3::ZERO) });
     let gains = |distance| sounds.each_ref().map(|sound| sound.loudness_at(distance, Units::Studs));
-    assert_eq!([gains(5.0), gains(20.0), gains(99.0)], [[1.0; 4], [0.5, 0.75, 0.5625, 0.5], [0.2, 0.0, 0.0, 0.0]]);
+    assert_eq!(
+        [gains(5.0), gains(20.0), gains(99.0)],
+        [[1.0; 4], [0.5, 0.75, 0.5625, 0.5], [0.2, 0.0, 0.0, 0.0]]
+    );
 }
 
 fn aware() -> KindBuilder {
-    npc().sense(Sight::default()).sense(Hearing::default()).sense(Sounds::default()).sense(Awareness::default())
+    npc()
+        .sense(Sight::default())
+        .sense(Hearing::default())
+        .sense(Sounds::default())
+        .sense(Awareness::default())
 }
 
 #[test]
@@ -92,7 +103,11 @@ fn awareness_rises_with_sight_which_a_noise_does_not_override_and_then_drains() 
 fn a_steady_sound_or_noise_does_not_fill_awareness_at_once() {
     let mut stage = Stage::open();
     let [by_radio, by_steps] = [-60.0, 60.0].map(|x| stage.spawn(aware(), at(x, 0.0)));
-    stage.sim.resource_mut::<Soundscape>().sounds.push(Sound { volume: 0.3, ..Sound::new("Radio", at(-60.0, 5.0)) });
+    stage
+        .sim
+        .resource_mut::<Soundscape>()
+        .sounds
+        .push(Sound { volume: 0.3, ..Sound::new("Radio", at(-60.0, 5.0)) });
     stage.watch(0.7, |stage| stage.sim.make_noise(Noise::new(at(60.0, 5.0), 1.0)));
 
     assert_about(stage.number(by_radio, "Awareness"), 0.2, 0.05);

@@ -42,7 +42,10 @@ fn every_stock_key_is_traced_to_its_sense() {
         .sense(Hideout::default())
         .sense(DirectorWatch::default());
     for key in all.build().unwrap().key_names() {
-        assert!(fault(npc().brain(Branch::guarded(key.as_str(), Wait::default()))).contains("add the sense"), "{key}");
+        assert!(
+            fault(npc().brain(Branch::guarded(key.as_str(), Wait::default()))).contains("add the sense"),
+            "{key}"
+        );
     }
 }
 

@@ -17,9 +17,11 @@ fn sight_agrees_with_looking_at_every_player() {
         let mut rng = Rng::with_seed(seed);
         let mut stage = Stage::of(pillars(&mut rng), seed);
         let (range, field_of_view) = (10.0 + rng.f32() * 80.0, rng.f32() * 360.0);
-        let still = |kind: KindBuilder| kind.movement(Movement::External).crowd(CrowdRole::Ghost).without_navmesh();
+        let still =
+            |kind: KindBuilder| kind.movement(Movement::External).crowd(CrowdRole::Ghost).without_navmesh();
         let sight = Sight { range: Some(range), field_of_view, limit: 99, ..Sight::default() };
-        let watchers: Vec<_> = (0..20).map(|_| stage.spawn(still(npc()).sense(sight.clone()), point(&mut rng))).collect();
+        let watchers: Vec<_> =
+            (0..20).map(|_| stage.spawn(still(npc()).sense(sight.clone()), point(&mut rng))).collect();
         let players: Vec<_> = (0..40).map(|_| stage.spawn(still(player()), point(&mut rng))).collect();
         stage.run(0.2);
 
@@ -33,7 +35,11 @@ fn sight_agrees_with_looking_at_every_player() {
                     && stage.sim.world().line_of_sight(eye, eye + offset(id), Filter::COLLIDING)
             });
             expected.sort_by(|a, b| offset(a).length().total_cmp(&offset(b).length()));
-            assert_eq!(stage.get::<Vec<AgentId>>(watcher, "SeenTargets").unwrap_or_default(), expected, "seed {seed}");
+            assert_eq!(
+                stage.get::<Vec<AgentId>>(watcher, "SeenTargets").unwrap_or_default(),
+                expected,
+                "seed {seed}"
+            );
         }
     }
 }
@@ -41,10 +47,18 @@ fn sight_agrees_with_looking_at_every_player() {
 fn skirmish(seed: u64) -> Stage {
     let mut rng = Rng::with_seed(seed);
     let mut stage = Stage::of(pillars(&mut rng), seed);
-    let guard = npc().movement(Movement::Navmesh).sense(Hearing::default()).guard(Guard::default()).build().unwrap();
-    let wanderer = player().movement(Movement::Navmesh).footsteps(0.5, 1.0).respawn_after(1.0).wanderer().build().unwrap();
+    let guard =
+        npc().movement(Movement::Navmesh).sense(Hearing::default()).guard(Guard::default()).build().unwrap();
+    let wanderer = player()
+        .movement(Movement::Navmesh)
+        .footsteps(0.5, 1.0)
+        .respawn_after(1.0)
+        .wanderer()
+        .build()
+        .unwrap();
     for kind in [&guard; 30].into_iter().chain([&wanderer; 5]) {
-        let feet = stage.sim.navmesh(kind.profile()).unwrap().random_reachable(at(-76.0, -76.0), &mut rng).unwrap();
+        let feet =
+            stage.sim.navmesh(kind.profile()).unwrap().random_reachable(at(-76.0, -76.0), &mut rng).unwrap();
         stage.sim.spawn(kind, feet).unwrap();
     }
     stage
@@ -71,7 +85,11 @@ fn one_seed_gives_one_story_at_any_thread_count_with_reasons_on_or_off() {
     let digest = |threads, explains| {
         let mut stage = skirmish(7);
         stage.sim.explain_decisions(explains);
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| stage.run(10.0).sim.digest())
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+            .install(|| stage.run(10.0).sim.digest())
     };
     assert_eq!(digest(1, true), digest(3, false));
 }

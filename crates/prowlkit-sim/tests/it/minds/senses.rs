@@ -3,7 +3,8 @@ use super::stage::*;
 #[test]
 fn proximity_ignores_walls_and_facing() {
     let mut stage = Stage::with([wall(at(-9.0, 5.0), at(9.0, 6.0))]);
-    let zombie = stage.spawn(npc().sense(Proximity { range: Some(45.0), ..Proximity::default() }), Vec3::ZERO);
+    let zombie =
+        stage.spawn(npc().sense(Proximity { range: Some(45.0), ..Proximity::default() }), Vec3::ZERO);
     let [near, _far] = [20.0, 50.0].map(|z| stage.spawn(player(), at(0.0, z)));
 
     assert_eq!(stage.run(0.2).get(zombie, "NearbyTargets"), Some(vec![near]));
@@ -13,7 +14,8 @@ fn proximity_ignores_walls_and_facing() {
 #[test]
 fn watched_follows_the_gaze_of_players() {
     let mut stage = Stage::with([wall(at(10.0, 5.0), at(30.0, 6.0))]);
-    let [statue, screened] = [at(0.0, 0.0), at(20.0, 0.0)].map(|feet| stage.spawn(npc().sense(Watched::default()), feet));
+    let [statue, screened] =
+        [at(0.0, 0.0), at(20.0, 0.0)].map(|feet| stage.spawn(npc().sense(Watched::default()), feet));
     let visitor = stage.spawn(player(), at(0.0, 30.0));
 
     assert_eq!(stage.run(0.2).get(statue, "WatchedBy"), Some(vec![visitor]));
@@ -37,7 +39,10 @@ fn surroundings_find_the_nearest_wall_and_the_way_ahead_wins_ties() {
 #[test]
 fn neighbours_measure_crowding_and_their_slowing_leaves_other_scales_alone() {
     let mut stage = Stage::open();
-    let id = stage.spawn(npc().sense(Neighbours { slow: Some(Slowing::default()), ..Neighbours::default() }), Vec3::ZERO);
+    let id = stage.spawn(
+        npc().sense(Neighbours { slow: Some(Slowing::default()), ..Neighbours::default() }),
+        Vec3::ZERO,
+    );
     let other = stage.spawn(npc(), at(5.0, 0.0));
     stage.sim.agent_mut(id).unwrap().set_speed_scale("mud", 0.5);
 
@@ -62,7 +67,8 @@ fn stamina_drains_on_the_run_and_is_not_shared() {
 #[test]
 fn needs_grow_and_vitals_notice_a_wound() {
     let mut stage = Stage::open();
-    let kind = npc().value("Hunger", 0.2).sense(Need { key: "Hunger".into(), rate: 0.1 }).sense(Vitals::default());
+    let kind =
+        npc().value("Hunger", 0.2).sense(Need { key: "Hunger".into(), rate: 0.1 }).sense(Vitals::default());
     let id = stage.spawn(kind, Vec3::ZERO);
 
     assert_about(stage.run(3.0).number(id, "Hunger"), 0.5, 0.02);
@@ -78,7 +84,8 @@ fn a_throttled_sense_runs_less_often_and_loses_no_time() {
     let mut stage = Stage::open();
     let counter = sense(RUNS, |npc| Some(npc.get(RUNS).unwrap_or(0) + 1));
     let hunger = Need { key: "Hunger".into(), rate: 0.1 };
-    let id = stage.spawn(npc().sense(Throttle::new(1.0, counter)).sense(Throttle::new(1.0, hunger)), Vec3::ZERO);
+    let id =
+        stage.spawn(npc().sense(Throttle::new(1.0, counter)).sense(Throttle::new(1.0, hunger)), Vec3::ZERO);
 
     assert_eq!(stage.run(4.5).get(id, "Runs"), Some(5));
     assert_about(stage.number(id, "Hunger"), 0.4, 0.02);
@@ -86,7 +93,11 @@ fn a_throttled_sense_runs_less_often_and_loses_no_time() {
 
 #[test]
 fn the_door_opener_opens_a_faced_door_unless_it_is_locked() {
-    for (z, before, after) in [(-4.0, DoorState::Closed, DoorState::Open), (4.0, DoorState::Closed, DoorState::Closed), (-4.0, DoorState::Locked, DoorState::Locked)] {
+    for (z, before, after) in [
+        (-4.0, DoorState::Closed, DoorState::Open),
+        (4.0, DoorState::Closed, DoorState::Closed),
+        (-4.0, DoorState::Locked, DoorState::Locked),
+    ] {
         let mut stage = Stage::open();
         let door = stage.sim.world_mut().add_solid(wall(at(-4.0, z - 0.5), at(4.0, z + 0.5))).unwrap();
         stage.sim.add_door(door, before).unwrap();

@@ -28,7 +28,8 @@ fn roam_visits_each_point_once_and_clues_draw_it_first_to_a_noise() {
 #[test]
 fn two_roamers_never_make_for_one_point() {
     let mut stage = with_interest(vec![]);
-    let kind = npc().think_interval(0.0).brain(Roam { linger: 9.0.into(), ..Roam::default() }).build().unwrap();
+    let kind =
+        npc().think_interval(0.0).brain(Roam { linger: 9.0.into(), ..Roam::default() }).build().unwrap();
     let ids = [-5.0, 5.0].map(|z| stage.sim.spawn(&kind, at(0.0, z)).unwrap());
     stage.run(4.0);
     ids.into_iter().zip(SPOTS).for_each(|(id, spot)| assert_near(stage.position(id), spot, 3.0));
@@ -37,7 +38,8 @@ fn two_roamers_never_make_for_one_point() {
 #[test]
 fn a_claim_has_one_holder_until_it_dies() {
     let mut stage = Stage::open();
-    let brain = Selector::new(Claim::new("Bed", Branch::named("Sleep", Wait::default()))).or(Branch::named("Queue", Wait::seconds(1.0)));
+    let brain = Selector::new(Claim::new("Bed", Branch::named("Sleep", Wait::default())))
+        .or(Branch::named("Queue", Wait::seconds(1.0)));
     let kind = npc().think_interval(0.0).brain(brain).build().unwrap();
     let [first, second] = [0.0, 9.0].map(|x| stage.sim.spawn(&kind, at(x, 0.0)).unwrap());
 
@@ -64,7 +66,10 @@ fn a_report_reaches_everyone_through_the_director_and_tension_drains() {
     let mut stage = Stage::open();
     let report = Report { tension: 0.5, share: [("Alarm".into(), at(1.0, 2.0).into())].into() };
     stage.spawn(npc().brain(once(report)), Vec3::ZERO);
-    let id = stage.spawn(npc().sense(DirectorWatch { shared: vec!["Alarm".into()], ..DirectorWatch::default() }), at(70.0, 0.0));
+    let id = stage.spawn(
+        npc().sense(DirectorWatch { shared: vec!["Alarm".into()], ..DirectorWatch::default() }),
+        at(70.0, 0.0),
+    );
 
     assert_about(stage.run(4.0).number(id, "DirectorTension"), 0.3, 0.02);
     assert_eq!(stage.get(id, "Alarm"), Some(at(1.0, 2.0)));
@@ -91,11 +96,14 @@ fn npcs_go_round_a_safe_area_and_players_go_through() {
 #[test]
 fn a_guard_loses_a_target_that_takes_shelter_and_knows_where_it_went() {
     let mut stage = with_shelter();
-    let id = stage.spawn(npc().sense(Sight::default()).sense(SafeWatch::default()).guard(Guard::default()), at(0.0, 60.0));
+    let id = stage.spawn(
+        npc().sense(Sight::default()).sense(SafeWatch::default()).guard(Guard::default()),
+        at(0.0, 60.0),
+    );
     let runner = stage.spawn(player(), at(0.0, 35.0));
     stage.sim.move_to(runner, Vec3::ZERO).unwrap();
 
-    assert_eq!(stage.run(2.0).states(id), "Idle Alert Chase Return");
+    assert_eq!(stage.run(2.0).states(id), "Idle Alert Chase Return Idle");
     assert_eq!((stage.get(id, "SafeTarget"), stage.get(id, "SafeWasChased")), (Some(runner), Some(true)));
     stage.sim.teleport(id, at(10.0, 5.0)).unwrap();
     assert!(stage.run(0.2).position(id).x > 15.0, "it is put out by the nearest side");

@@ -13,7 +13,9 @@ fn sight_needs_range_cone_and_a_clear_line() {
     assert!(sees(Sight::default(), vec![], at(0.0, -39.0)));
     assert!(sees(Sight::default(), vec![], Vec3::ZERO), "no direction is no reason to be blind");
     assert!(!sees(Sight::default(), vec![], at(0.0, -41.0)));
-    assert!(sees(Sight::default(), vec![], at(17.0, -10.0)) && !sees(Sight::default(), vec![], at(18.0, -10.0)));
+    assert!(
+        sees(Sight::default(), vec![], at(17.0, -10.0)) && !sees(Sight::default(), vec![], at(18.0, -10.0))
+    );
     assert!(!sees(Sight::default(), screen(), at(0.0, -20.0)));
     assert!(sees(Sight { see_through: vec!["Glass".into()], ..Sight::default() }, screen(), at(0.0, -20.0)));
     let low_wall = vec![Solid::block("Wall", at(-5.0, -11.0), vec3(5.0, 3.5, -10.0))];
@@ -80,7 +82,8 @@ fn teams_and_tags_choose_targets_and_prefixes_keep_senses_apart() {
     let boss = stage.spawn(npc().team("Green").tag("Boss"), at(0.0, -30.0));
     stage.run(0.2);
 
-    let seen = ["FoeSeenTarget", "FriendSeenTarget", "BossSeenTarget", "GreenSeenTarget"].map(|key| stage.get(watcher, key));
+    let seen = ["FoeSeenTarget", "FriendSeenTarget", "BossSeenTarget", "GreenSeenTarget"]
+        .map(|key| stage.get(watcher, key));
     assert_eq!(seen, [foe, friend, boss, boss].map(Some));
 }
 

@@ -6,8 +6,8 @@ pub use prowlkit_sim::knowledge::*;
 pub use prowlkit_sim::mind::*;
 pub use prowlkit_sim::senses::*;
 pub use prowlkit_sim::{
-    Agent, AgentId, AgentKind, CrowdRole, DoorState, Event, EventKind, KindBuilder, Movement, Noise, PLAYER_TAG,
-    SimConfig, Simulation,
+    Agent, AgentId, AgentKind, CrowdRole, DoorState, Event, EventKind, KindBuilder, Movement, Noise,
+    PLAYER_TAG, SimConfig, Simulation,
 };
 pub use prowlkit_world::{Name, Region, Solid, Units, World};
 
@@ -55,7 +55,9 @@ impl Stage {
     }
 
     pub fn of(world: World, seed: u64) -> Self {
-        let mut sim = Simulation::with_config(world, SimConfig { seed, tick_rate: 30.0, ..SimConfig::default() }).unwrap();
+        let mut sim =
+            Simulation::with_config(world, SimConfig { seed, tick_rate: 30.0, ..SimConfig::default() })
+                .unwrap();
         sim.explain_decisions(true);
         Self { sim, events: Vec::new() }
     }
@@ -101,9 +103,11 @@ impl Stage {
 
     /// The states that an agent has entered, in order.
     pub fn states(&self, id: AgentId) -> String {
-        let entered = self.events.iter().filter(|event| event.agent == Some(id)).filter_map(|event| match &event.kind {
-            EventKind::StateChanged { to, .. } => Some(to.as_str()),
-            _ => None,
+        let entered = self.events.iter().filter(|event| event.agent == Some(id)).filter_map(|event| {
+            match &event.kind {
+                EventKind::StateChanged { to, .. } => Some(to.as_str()),
+                _ => None,
+            }
         });
         entered.collect::<Vec<_>>().join(" ")
     }
@@ -111,7 +115,9 @@ impl Stage {
     /// Runs, and gives the indices of the `points` that an agent comes to, in order.
     pub fn visits(&mut self, id: AgentId, points: &[Vec3], seconds: f32) -> Vec<usize> {
         let mut visited = Vec::new();
-        self.watch(seconds, |stage| visited.extend(points.iter().position(|it| it.distance(stage.position(id)) < 3.5)));
+        self.watch(seconds, |stage| {
+            visited.extend(points.iter().position(|it| it.distance(stage.position(id)) < 3.5))
+        });
         visited.dedup();
         visited
     }

@@ -8,6 +8,12 @@ pub(crate) fn side(a: Vec2, b: Vec2, point: Vec2) -> f32 {
     (b - a).perp_dot(point - a)
 }
 
+/// Whether a point is finite, and near enough to the origin that squaring it stays so.
+#[inline]
+pub(crate) fn is_sane(point: Vec3) -> bool {
+    point.abs().cmplt(Vec3::splat(1e9)).all()
+}
+
 /// A flat point at a height.
 #[inline]
 pub(crate) fn lift(point: Vec2, y: f32) -> Vec3 {

@@ -20,7 +20,7 @@ pub(super) const WALKABLE: f32 = -0.22;
 /// More room than this makes no difference to an outline.
 const AMPLE: f32 = 1.2;
 /// The distance kept from the last node before a drop, in cells.
-const EDGE_MARGIN: f32 = 1.5;
+const EDGE_MARGIN: f32 = 1.6;
 /// Edges shorter than this may face no node squarely, so they count whenever a node is in front of them.
 const SHORT_EDGE: f32 = 2.0;
 /// A sloping piece is cut at heights that are multiples of this.

@@ -15,7 +15,7 @@ use super::patches::{Patches, Run};
 use super::pieces::Pieces;
 use super::relief::Relief;
 use super::simplify::{Corner, simplify};
-use crate::flat::{edges, lift};
+use crate::flat::{edges, is_sane, lift};
 
 /// The shares of the usual slack that an outline is tried with, until it does not cross itself.
 const SLACKS: [f32; 3] = [1.0, 0.4, 0.0];
@@ -73,7 +73,7 @@ impl BakedTile {
                 && polygon.corners.end as usize <= self.corners.len()
         };
         let corner_fits = |corner: &BakedCorner| match corner.edge {
-            _ if !corner.position.abs().cmplt(Vec3::splat(1e12)).all() => false,
+            _ if !is_sane(corner.position) => false,
             Edge::Shared { polygon, edge } => self
                 .polygons
                 .get(polygon as usize)

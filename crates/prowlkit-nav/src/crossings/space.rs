@@ -11,6 +11,8 @@ use crate::flat::{Clip, edges};
 
 /// Feet this many cells inside a floor still only touch it.
 const GRAZE: f32 = 0.1;
+/// How much nearer than its radius the agent may pass a wall, in cells: as near as the floor can come.
+const WALL_SLACK: f32 = 0.48;
 
 pub(super) struct Space {
     pieces: Pieces,
@@ -18,8 +20,9 @@ pub(super) struct Space {
     frame: Frame,
     /// The furthest that a crossing goes sideways, in world units.
     pub reach: f32,
-    /// The body, in cells. It meets walls at half the agent's radius.
+    /// The agent, in cells.
     radius: f32,
+    jump_height: f32,
     height: f32,
     step: f32,
 }
@@ -46,7 +49,7 @@ impl Space {
             buckets,
             frame,
             reach,
-            radius: grid.radius / 2.0,
+            radius: grid.radius, jump_height: profile.jump_height / grid.cell,
             height: grid.height,
             step: grid.step,
         }
@@ -74,10 +77,10 @@ impl Space {
 
     /// Whether the body touches a piece as its feet go from `a` to `b`, in cells. What reaches less than
     /// `lift` above the feet is stepped over.
-    fn meets(&self, piece: &Piece, a: Vec3, b: Vec3, lift: f32) -> bool {
+    fn meets(&self, piece: &Piece, a: Vec3, b: Vec3, radius: f32, lift: f32) -> bool {
         let (travel, mut inside) = (b - a, Clip { from: 0.0, to: 1.0 });
-        let low = piece.bounds.min - Vec3::new(self.radius, self.height, self.radius);
-        let high = piece.bounds.max + Vec3::new(self.radius, -lift, self.radius);
+        let low = piece.bounds.min - Vec3::new(radius, self.height, radius);
+        let high = piece.bounds.max + Vec3::new(radius, -lift, radius);
         if (a.max(b).cmple(low) | a.min(b).cmpge(high)).any() {
             return false;
         }
@@ -87,16 +90,16 @@ impl Space {
         }
         for (from, to) in edges(self.pieces.footprint(piece)) {
             let inward = (to - from).perp();
-            inside.keep((a.xz() - from).dot(inward) + self.radius * inward.length(), travel.xz().dot(inward));
+            inside.keep((a.xz() - from).dot(inward) + radius * inward.length(), travel.xz().dot(inward));
         }
         let climb = |gradient: Vec2| travel.y - gradient.dot(travel.xz());
         for face in self.pieces.tops(piece) {
             // Feet follow the floor under the body's centre; a steeper face is met by its side.
-            let spread = if face.walkable { 0.0 } else { self.radius * face.gradient.length() };
+            let spread = if face.walkable { 0.0 } else { radius * face.gradient.length() };
             inside.keep(face.height(a.xz()) + spread - lift - a.y, -climb(face.gradient));
         }
         for face in self.pieces.bottoms(piece) {
-            let spread = self.radius * face.gradient.length();
+            let spread = radius * face.gradient.length();
             inside.keep(a.y + self.height + spread - face.height(a.xz()), climb(face.gradient));
         }
         !inside.is_empty()
@@ -110,7 +113,12 @@ impl Nearby<'_> {
         // Setting off and landing, the body steps over what it would step over on foot.
         let lift = |leg: usize| if leg == 0 || leg + 2 == track.len() { space.step } else { GRAZE };
         let meets = |piece: &Piece| {
-            track.windows(2).enumerate().any(|(leg, ends)| space.meets(piece, ends[0], ends[1], lift(leg)))
+            {
+            // The body brushes past what it can jump onto, but a jump is no way through a narrow gap.
+            let is_wall = piece.bounds.max.y > track[0].y + space.jump_height + GRAZE && piece.role == Role::Solid;
+            let radius = if is_wall { space.radius - WALL_SLACK } else { space.radius / 2.0 };
+            track.windows(2).enumerate().any(|(leg, ends)| space.meets(piece, ends[0], ends[1], radius, lift(leg)))
+        }
         };
         self.pieces.iter().copied().find(|piece| wanted(piece) && meets(piece))
     }
@@ -138,7 +146,7 @@ impl Nearby<'_> {
         self.pieces.iter().any(|piece| {
             let tall =
                 piece.is_prism() && piece.bounds.max.y > top && piece.bounds.min.y < a.y + space.height;
-            tall && piece.role.is_solid() && space.meets(piece, a, b, 0.0)
+            tall && piece.role.is_solid() && space.meets(piece, a, b, space.radius / 2.0, 0.0)
         })
     }
 
@@ -152,7 +160,7 @@ impl Nearby<'_> {
             let room = piece.bounds.min.y - space.height - a.y - GRAZE;
             let level =
                 |point: Vec3| point.with_y(piece.bounds.max.y.min(piece.bounds.min.y + space.height) - 1.0);
-            if room > -GRAZE && room < rise && space.meets(piece, level(a), level(b), 0.0) {
+            if room > -GRAZE && room < rise && space.meets(piece, level(a), level(b), space.radius - WALL_SLACK, 0.0) {
                 rise = room.max(0.0);
             }
         }

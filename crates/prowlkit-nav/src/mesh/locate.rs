@@ -5,7 +5,7 @@ use prowlkit_world::{Aabb, Name};
 
 use super::{NavMesh, Tile};
 use crate::PathOptions;
-use crate::flat::{contains, nearest_in};
+use crate::flat::{contains, is_sane, nearest_in};
 
 /// A body's root is at most this share of its height above its feet.
 const ROOT_SHARE: f32 = 0.7;
@@ -95,6 +95,9 @@ impl NavMesh {
         height: f32,
         accept: impl Fn(u32) -> bool,
     ) -> Option<Spot> {
+        if !is_sane(point) {
+            return None;
+        }
         let area = Aabb {
             min: point - Vec3::new(reach, height * DEPTH, reach),
             max: point + Vec3::new(reach, height * RISE, reach),

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Exit, NavMesh, Spot};
 use crate::PathOptions;
-use crate::flat::{contains, edges, nearest_in, nearest_share, side};
+use crate::flat::{contains, edges, is_sane, nearest_in, nearest_share, side};
 use crate::search::Prices;
 
 /// How many walls one slide may follow.
@@ -33,7 +33,7 @@ impl NavMesh {
     /// Moves from a spot toward a point, sliding along any wall in the way. Heights in `toward` are ignored.
     #[inline]
     pub fn slide(&self, from: Spot, toward: Vec3) -> Spot {
-        let Some(mut spot) = self.refresh(from).filter(|_| toward.is_finite()) else { return from };
+        let Some(mut spot) = self.refresh(from).filter(|_| is_sane(toward)) else { return from };
         for _ in 0..MOST_DEFLECTIONS {
             let shape = &self.network.shapes[spot.polygon];
             if contains(&shape.corners, toward.xz()) {

@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::prices::Prices;
+use crate::flat::is_sane;
 use crate::{NavMesh, PathError, PathOptions, Spot};
 
 #[derive(Clone, Debug)]
@@ -24,7 +25,7 @@ impl Ends {
         prices: &Prices,
     ) -> Result<Self, PathError> {
         let out_of_range =
-            |point: &Vec3| !point.is_finite() || options.max_height.is_some_and(|most| point.y.abs() > most);
+            |point: &Vec3| !is_sane(*point) || options.max_height.is_some_and(|most| point.y.abs() > most);
         if let Some(position) = [from, to].into_iter().find(out_of_range) {
             return Err(PathError::OutOfRange { position });
         }

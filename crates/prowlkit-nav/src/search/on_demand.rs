@@ -5,6 +5,7 @@ use prowlkit_world::World;
 use rustc_hash::FxHashSet;
 
 use crate::bake::TileKey;
+use crate::flat::is_sane;
 use crate::{NavMesh, Path, PathError, PathOptions};
 
 /// A level with no more tiles than this left to bake is baked whole.
@@ -22,8 +23,8 @@ impl NavMesh {
         to: Vec3,
         options: &PathOptions,
     ) -> Result<Path, PathError> {
-        if !from.is_finite()
-            || !to.is_finite()
+        if !is_sane(from)
+            || !is_sane(to)
             || options.max_distance.is_some_and(|limit| from.distance(to) > limit)
         {
             return self.find_path(from, to, options);

@@ -75,10 +75,7 @@ impl Costs {
     pub(crate) fn unknown_among(&self, known: &[Name]) -> Vec<UnknownCost> {
         self.iter()
             .filter(|(name, _)| !known.contains(name))
-            .map(|(name, _)| UnknownCost {
-                name: name.clone(),
-                nearest: nearest_name(name, known).cloned(),
-            })
+            .map(|(name, _)| UnknownCost { name: name.clone(), nearest: nearest_name(name, known).cloned() })
             .collect()
     }
 }

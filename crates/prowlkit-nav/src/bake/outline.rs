@@ -13,7 +13,7 @@ use super::grid::Grid;
 use super::patches::Patches;
 
 /// A simplified outline may come this much nearer to a wall than the radius, in cells.
-const MOST_INTRUSION: f32 = 0.45;
+const MOST_INTRUSION: f32 = 0.39;
 /// What a simplified outline may give up of a floor that is wide enough to spare it, in cells.
 const MOST_RETREAT: f32 = 0.8;
 /// How far the line between two patches may stray, in cells.

@@ -11,6 +11,9 @@ use super::grid::Grid;
 
 /// The run of a node that is not walkable.
 const NO_RUN: u32 = u32::MAX;
+/// Storeys of one patch stay more than this many cells apart, so that neither their outlines nor the
+/// heights sampled around them mix.
+const APART: usize = 3;
 
 /// Walkable nodes side by side, with one kind of ground.
 #[derive(Clone, Debug)]
@@ -20,6 +23,9 @@ pub(super) struct Run {
     pub first_node: usize,
     pub ground: Ground,
     pub patch: u32,
+    /// Bounds on its heights.
+    lowest: f32,
+    highest: f32,
 }
 
 impl Run {
@@ -38,7 +44,6 @@ pub(super) struct Patches {
     pub runs: Vec<Run>,
     pub count: usize,
     run_of: Vec<u32>,
-    first_run: Vec<usize>,
     touching: Vec<(u32, u32)>,
     parents: Vec<u32>,
     /// For each set's root, the runs that must stay out of it.
@@ -65,19 +70,17 @@ impl Patches {
         self.rivals.iter_mut().for_each(Vec::clear);
         self.rivals.resize_with(self.rivals.len().max(self.runs.len()), Vec::new);
         self.join();
-        if self.find_rivals(floors) {
+        if self.find_rivals(floors, grid) {
             self.join();
         }
     }
 
     fn find_runs(&mut self, floors: &Floors, spare: &[f32], grid: &Grid) {
         self.runs.clear();
-        self.first_run.clear();
         self.run_of.clear();
         self.run_of.resize(spare.len(), NO_RUN);
         let core = grid.core();
         for z in core.clone() {
-            self.first_run.push(self.runs.len());
             for strip in floors.strips(z) {
                 let (mut x, end) = (strip.cells.start.max(core.start), strip.cells.end.min(core.end));
                 while x < end {
@@ -90,13 +93,13 @@ impl Patches {
                     }
                     if length > 0 {
                         self.run_of[node..node + length].fill(self.runs.len() as u32);
-                        self.runs.push(Run { z, cells: x..x + length, first_node: node, ground, patch: 0 });
+                        let (cells, lowest, highest) = (x..x + length, strip.lowest, strip.highest);
+                        self.runs.push(Run { z, cells, first_node: node, ground, patch: 0, lowest, highest });
                     }
                     x += length.max(1);
                 }
             }
         }
-        self.first_run.extend([self.runs.len(); 2]);
     }
 
     fn find_touching(&mut self, floors: &Floors) {
@@ -116,27 +119,33 @@ impl Patches {
         }
     }
 
-    /// Finds the runs of one patch that lie over or against each other without being joined.
-    fn find_rivals(&mut self, floors: &Floors) -> bool {
+    /// Finds the runs of one patch that lie over or close by each other, on different storeys.
+    fn find_rivals(&mut self, floors: &Floors, grid: &Grid) -> bool {
+        let mut heights = vec![(f32::MAX, f32::MIN); self.count];
+        for run in &self.runs {
+            let (lowest, highest) = &mut heights[run.patch as usize];
+            (*lowest, *highest) = (lowest.min(run.lowest), highest.max(run.highest));
+        }
+        let storey = grid.height * 0.9;
+        let mut tall: Vec<u32> = (0..self.runs.len() as u32).collect();
+        tall.retain(|&index| {
+            let (lowest, highest) = heights[self.runs[index as usize].patch as usize];
+            highest - lowest >= storey
+        });
         let mut found = false;
-        for rows in self.first_run.windows(3) {
-            for index in rows[0]..rows[1] {
-                let run = &self.runs[index];
-                for (other, later) in self.runs[index + 1..rows[2]].iter().zip(index + 1..) {
-                    let (from, to) =
-                        (run.cells.start.max(other.cells.start), run.cells.end.min(other.cells.end));
-                    let clash = other.patch == run.patch
-                        && if other.z == run.z {
-                            from <= to
-                        } else {
-                            from < to
-                                && floors.neighbour(run.node(from), Direction::North) != other.node(from)
-                        };
-                    if clash {
-                        self.rivals[index].push(later as u32);
-                        self.rivals[later].push(index as u32);
-                        found = true;
-                    }
+        for (position, &index) in tall.iter().enumerate() {
+            let run = &self.runs[index as usize];
+            let later = tall[position + 1..].iter().map(|&later| (later, &self.runs[later as usize]));
+            for (later, other) in later.take_while(|(_, other)| other.z <= run.z + APART) {
+                let (from, to) =
+                    (run.cells.start.max(other.cells.start), run.cells.end.min(other.cells.end) - 1);
+                let height =
+                    |run: &Run, x: usize| floors.y[run.node(x.clamp(run.cells.start, run.cells.end - 1))];
+                let differ = |x: usize| (height(run, x) - height(other, x)).abs() >= storey;
+                if other.patch == run.patch && from <= to + APART && (differ(from) || differ(to)) {
+                    self.rivals[index as usize].push(later);
+                    self.rivals[later as usize].push(index);
+                    found = true;
                 }
             }
         }

@@ -81,6 +81,20 @@ fn floors_by(mesh: &NavMesh, ladder: &Aabb, hold: Vec2) -> Vec<Spot> {
             floors.push((distance, mesh.spot(polygon, position)));
         }
     });
+    // The truss's own top is a poor place to end, so a floor beside it goes first.
+    let beside = |turn: usize| {
+        let offset = Vec2::from_angle(turn as f32 * std::f32::consts::FRAC_PI_4)
+            * (ladder.size().xz().max_element() / 2.0 + cell);
+        let spot = mesh.nearest_where(
+            lift(ladder.centre().xz() + offset, ladder.max.y),
+            0.0,
+            profile.height,
+            |_| true,
+        )?;
+        ((spot.position.y - ladder.max.y).abs() <= profile.step)
+            .then(|| (spot.position.xz().distance(hold) - area.size().x, spot))
+    };
+    floors.extend((0..8).filter_map(beside));
     floors.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.position.y.total_cmp(&b.1.position.y)));
     let mut nearest: Vec<Spot> = Vec::new();
     for (_, spot) in floors {

@@ -49,7 +49,8 @@ impl Space {
             buckets,
             frame,
             reach,
-            radius: grid.radius, jump_height: profile.jump_height / grid.cell,
+            radius: grid.radius,
+            jump_height: profile.jump_height / grid.cell,
             height: grid.height,
             step: grid.step,
         }
@@ -114,11 +115,15 @@ impl Nearby<'_> {
         let lift = |leg: usize| if leg == 0 || leg + 2 == track.len() { space.step } else { GRAZE };
         let meets = |piece: &Piece| {
             {
-            // The body brushes past what it can jump onto, but a jump is no way through a narrow gap.
-            let is_wall = piece.bounds.max.y > track[0].y + space.jump_height + GRAZE && piece.role == Role::Solid;
-            let radius = if is_wall { space.radius - WALL_SLACK } else { space.radius / 2.0 };
-            track.windows(2).enumerate().any(|(leg, ends)| space.meets(piece, ends[0], ends[1], radius, lift(leg)))
-        }
+                // The body brushes past what it can jump onto, but a jump is no way through a narrow gap.
+                let is_wall =
+                    piece.bounds.max.y > track[0].y + space.jump_height + GRAZE && piece.role == Role::Solid;
+                let radius = if is_wall { space.radius - WALL_SLACK } else { space.radius / 2.0 };
+                track
+                    .windows(2)
+                    .enumerate()
+                    .any(|(leg, ends)| space.meets(piece, ends[0], ends[1], radius, lift(leg)))
+            }
         };
         self.pieces.iter().copied().find(|piece| wanted(piece) && meets(piece))
     }
@@ -160,7 +165,10 @@ impl Nearby<'_> {
             let room = piece.bounds.min.y - space.height - a.y - GRAZE;
             let level =
                 |point: Vec3| point.with_y(piece.bounds.max.y.min(piece.bounds.min.y + space.height) - 1.0);
-            if room > -GRAZE && room < rise && space.meets(piece, level(a), level(b), space.radius - WALL_SLACK, 0.0) {
+            if room > -GRAZE
+                && room < rise
+                && space.meets(piece, level(a), level(b), space.radius - WALL_SLACK, 0.0)
+            {
                 rise = room.max(0.0);
             }
         }

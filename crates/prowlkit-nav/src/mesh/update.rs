@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::{Vec3, Vec3Swizzles};
-use prowlkit_world::{Aabb, Change, World};
+use prowlkit_world::{Aabb, Change, LoadedSpace, World};
 use rayon::prelude::*;
 
 use super::{NavMesh, Tile};
@@ -53,6 +53,7 @@ pub(super) struct Backlog {
     is_stale: BTreeSet<TileKey>,
     links_are_stale: bool,
     pub world_revision: u64,
+    loaded: LoadedSpace,
 }
 
 /// Told how many steps of how many are done.
@@ -94,7 +95,11 @@ impl NavMesh {
             landmarks: Default::default(),
             link_gates: Vec::new(),
             loose_links: Vec::new(),
-            backlog: Backlog { world_revision: world.revision(), ..Backlog::default() },
+            backlog: Backlog {
+                world_revision: world.revision(),
+                loaded: world.loaded_space().clone(),
+                ..Backlog::default()
+            },
             survey: OnceLock::new(),
             revision: 0,
         })
@@ -135,9 +140,13 @@ impl NavMesh {
         !self.backlog.unbaked.contains(&self.grid.tile_at(point.xz()))
     }
 
+    pub(crate) fn is_loaded(&self, point: Vec3) -> bool {
+        self.is_baked(point) && self.backlog.loaded.contains(point)
+    }
+
     /// Whether [`update`](Self::update) has nothing to do.
     pub fn is_current(&self, world: &World) -> bool {
-        self.matches(world) && self.landmarks.is_settled()
+        self.matches(world) && self.landmarks.is_settled() && self.backlog.loaded == *world.loaded_space()
     }
 
     pub(super) fn matches(&self, world: &World) -> bool {
@@ -164,6 +173,9 @@ impl NavMesh {
     }
 
     fn notice_changes(&mut self, world: &World) {
+        if self.backlog.loaded != *world.loaded_space() {
+            self.backlog.loaded.clone_from(world.loaded_space());
+        }
         let seen = std::mem::replace(&mut self.backlog.world_revision, world.revision());
         if seen == world.revision() {
             return;

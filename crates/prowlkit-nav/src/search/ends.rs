@@ -35,7 +35,7 @@ impl Ends {
         let reach = mesh.snap_distance(options);
         let snap = |position: Vec3, off_mesh: PathError| {
             mesh.nearest_within(position, reach).ok_or_else(|| {
-                if mesh.is_baked(position) { off_mesh } else { PathError::Unloaded { position } }
+                if mesh.is_loaded(position) { off_mesh } else { PathError::Unloaded { position } }
             })
         };
         let allowed = |polygon| prices.of_polygon(&mesh.network, polygon).is_finite();

@@ -47,11 +47,19 @@ fn a_search_spread_over_ticks_gives_the_same_path() {
 fn a_sealed_goal_is_refused_without_a_search_or_approached_when_asked() {
     let mut yard = Yard::new();
     yard.floor((-100.0, 100.0), (-100.0, 100.0));
-    for (x, z) in [((20.0, 21.0), (-10.0, 10.0)), ((39.0, 40.0), (-10.0, 10.0)), ((20.0, 40.0), (-10.0, -9.0)), ((20.0, 40.0), (9.0, 10.0))] {
+    for (x, z) in [
+        ((20.0, 21.0), (-10.0, 10.0)),
+        ((39.0, 40.0), (-10.0, 10.0)),
+        ((20.0, 40.0), (-10.0, -9.0)),
+        ((20.0, 40.0), (9.0, 10.0)),
+    ] {
         yard.block("Hut", x, TALL, z);
     }
     let (mesh, from, to) = (yard.bake(&walker()), v(-90.0, 0.0, 0.0), v(35.0, 0.0, 0.0));
-    assert_eq!(Search::new(from, to).advance(&mesh, &PathOptions::default(), 0), Some(Err(PathError::Disconnected)));
+    assert_eq!(
+        Search::new(from, to).advance(&mesh, &PathOptions::default(), 0),
+        Some(Err(PathError::Disconnected))
+    );
     let path = mesh.find_path(from, to, &PathOptions { partial: true, ..PathOptions::default() }).unwrap();
     assert_eq!(path.partial, Some(PathError::Disconnected));
     assert!(path.waypoints.last().unwrap().position.distance(v(42.0, 0.0, 0.0)) < 0.5);
@@ -64,7 +72,10 @@ fn robloxs_limits_apply_only_when_asked_for() {
     let (mesh, from, to) = (yard.bake(&walker()), v(-1_990.0, 0.0, 0.0), v(1_990.0, 0.0, 0.0));
     assert!(mesh.find_path(from, to, &PathOptions::default()).is_ok());
     assert!(matches!(mesh.find_path(from, to, &PathOptions::roblox()), Err(PathError::TooFar { .. })));
-    assert!(matches!(mesh.find_path(from, Vec3::Y * 70_000.0, &PathOptions::roblox()), Err(PathError::OutOfRange { .. })));
+    assert!(matches!(
+        mesh.find_path(from, Vec3::Y * 70_000.0, &PathOptions::roblox()),
+        Err(PathError::OutOfRange { .. })
+    ));
 }
 
 #[test]
@@ -74,7 +85,10 @@ fn a_crowd_with_one_goal_shares_a_search_until_the_world_changes() {
     let (mut alone, mut shared) = (0, 0);
     for _ in 0..100 {
         let start = mesh.random_near(from, 40.0, &mut rng).unwrap();
-        let (best, joined) = (mesh.find_path(start, to, &options).unwrap(), cache.find_path(&mesh, start, to, &options).unwrap());
+        let (best, joined) = (
+            mesh.find_path(start, to, &options).unwrap(),
+            cache.find_path(&mesh, start, to, &options).unwrap(),
+        );
         assert!(joined.length() < best.length() * 1.1);
         (alone, shared) = (alone + best.visited, shared + joined.visited);
     }

@@ -1,22 +1,39 @@
 //! A navmesh that follows a changing world, and one that is saved and loaded.
 
-use prowlkit_nav::{AgentProfile, LoadError, NavMesh, PathError, PathEvent, PathOptions, PathWatch, Rng, SaveError};
+use prowlkit_nav::{
+    AgentProfile, LoadError, NavMesh, PathError, PathEvent, PathOptions, PathWatch, Rng, SaveError,
+};
 use prowlkit_world::{Link, Quat, Vec3};
 
 use crate::yard::{Yard, agent, v, walker};
 
 /// Everything about a navmesh but its numbering.
 fn contents(mesh: &NavMesh) -> String {
-    let polygons = mesh.polygons().map(|p| format!("{:?} {} {:?} {} {}\n", p.corners(), p.material(), p.label(), p.island(), p.neighbours().count()));
-    polygons.chain(mesh.crossings().map(|c| format!("{} {} {:?} {}\n", c.from, c.to, c.action, c.label))).collect()
+    let polygons = mesh.polygons().map(|p| {
+        format!(
+            "{:?} {} {:?} {} {}\n",
+            p.corners(),
+            p.material(),
+            p.label(),
+            p.island(),
+            p.neighbours().count()
+        )
+    });
+    polygons
+        .chain(mesh.crossings().map(|c| format!("{} {} {:?} {}\n", c.from, c.to, c.action, c.label)))
+        .collect()
 }
 
 fn assert_same_answers(mesh: &NavMesh, fresh: &NavMesh, rng: &mut Rng) {
     assert!(contents(mesh) == contents(fresh), "the navmeshes differ");
     for _ in 0..20 {
         let [from, to] = [(); 2].map(|()| fresh.random_point(rng).unwrap());
-        let [ours, theirs] = [mesh, fresh].map(|mesh| mesh.find_path(from, to, &PathOptions::default()).map(|path| path.cost));
-        assert!(ours == theirs || (ours.clone().unwrap() - theirs.clone().unwrap()).abs() < 0.05, "{ours:?} against {theirs:?}");
+        let [ours, theirs] =
+            [mesh, fresh].map(|mesh| mesh.find_path(from, to, &PathOptions::default()).map(|path| path.cost));
+        assert!(
+            ours == theirs || (ours.clone().unwrap() - theirs.clone().unwrap()).abs() < 0.05,
+            "{ours:?} against {theirs:?}"
+        );
     }
 }
 
@@ -43,7 +60,8 @@ fn an_edited_world_gives_the_navmesh_of_a_fresh_bake() {
         let mut yard = Yard::cluttered(&mut rng, 120.0, 100);
         let mut mesh = yard.bake(&AgentProfile::studs());
         for _ in 0..6 {
-            let ids: Vec<_> = yard.world.solids().filter(|(_, solid)| solid.name != "Floor").map(|(id, _)| id).collect();
+            let ids: Vec<_> =
+                yard.world.solids().filter(|(_, solid)| solid.name != "Floor").map(|(id, _)| id).collect();
             let (id, place) = (ids[rng.usize(..ids.len())], yard.clutter(&mut rng, 120.0));
             let x = rng.f32() * 100.0;
             match rng.usize(..5) {
@@ -62,7 +80,9 @@ fn an_edited_world_gives_the_navmesh_of_a_fresh_bake() {
 #[test]
 fn the_number_of_threads_changes_nothing() {
     let yard = Yard::cluttered(&mut Rng::with_seed(9), 120.0, 100);
-    let bake = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| yard.bake(&agent()));
+    let bake = |threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| yard.bake(&agent()))
+    };
     assert_eq!(bake(1).save(&yard.world), bake(3).save(&yard.world));
 }
 
@@ -92,7 +112,10 @@ fn paths_are_not_blocked_by_changes_away_from_them() {
     let mut rng = Rng::with_seed(5);
     let mut yard = Yard::cluttered(&mut rng, 100.0, 80);
     let mut mesh = yard.bake(&AgentProfile::studs());
-    let mut route = || mesh.find_path(mesh.random_point(&mut rng)?, mesh.random_point(&mut rng)?, &PathOptions::default()).ok();
+    let mut route = || {
+        mesh.find_path(mesh.random_point(&mut rng)?, mesh.random_point(&mut rng)?, &PathOptions::default())
+            .ok()
+    };
     let paths: Vec<_> = (0..100).filter_map(|_| route()).collect();
     yard.block("Cloud", (-100.0, 100.0), (90.0, 91.0), (-100.0, 100.0));
     mesh.update(&yard.world, usize::MAX);
@@ -103,13 +126,18 @@ fn paths_are_not_blocked_by_changes_away_from_them() {
 fn a_goal_in_unloaded_space_says_so() {
     let mut yard = Yard::new();
     for x in (0..8).map(|slab| slab as f32 * 50.0) {
- yard.floor((x, x + 50.0), (-10.0, 10.0));
-}
+        yard.floor((x, x + 50.0), (-10.0, 10.0));
+    }
     let (mut mesh, from, to) = (yard.bake(&walker()), v(10.0, 0.0, 0.0), v(390.0, 0.0, 0.0));
-    for (focus, answer) in [(vec![from], Err(PathError::Unloaded { position: to })), (vec![from, to], Ok(380.0))] {
+    for (focus, answer) in
+        [(vec![from], Err(PathError::Unloaded { position: to })), (vec![from, to], Ok(380.0))]
+    {
         yard.world.stream(&focus, 200.0).unwrap();
         mesh.update(&yard.world, usize::MAX);
-        assert_eq!(mesh.find_path(from, to, &PathOptions::default()).map(|path| path.length().round()), answer);
+        assert_eq!(
+            mesh.find_path(from, to, &PathOptions::default()).map(|path| path.length().round()),
+            answer
+        );
     }
 }
 

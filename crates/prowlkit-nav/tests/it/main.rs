@@ -2,10 +2,10 @@
 
 mod budgets;
 mod changes;
-mod costs;
-mod graph;
 mod check;
+mod costs;
 mod explain;
+mod graph;
 mod moves;
 mod optimality;
 mod walking;

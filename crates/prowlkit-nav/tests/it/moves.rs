@@ -12,19 +12,26 @@ fn ledges_are_jumped_up_and_dropped_from_within_the_limits() {
     yard.block("Low", (-40.0, -20.0), (0.0, 6.0), (-10.0, 10.0));
     yard.block("High", (20.0, 40.0), (0.0, 12.0), (-10.0, 10.0));
     let (floor, low, high) = (v(0.0, 0.0, 0.0), v(-30.0, 6.0, 0.0), v(30.0, 12.0, 0.0));
-    let way = |profile: &AgentProfile, from, to| yard.bake(profile).find_path(from, to, &PathOptions::default()).map(|path| moves(&path));
+    let way = |profile: &AgentProfile, from, to| {
+        yard.bake(profile).find_path(from, to, &PathOptions::default()).map(|path| moves(&path))
+    };
     assert_eq!(way(&agent(), floor, low), Ok(vec![Action::Jump]));
     assert_eq!(way(&agent(), low, floor), Ok(vec![Action::Drop]));
     assert_eq!(way(&agent(), high, floor), Ok(vec![Action::Drop]));
     assert_eq!(way(&agent(), floor, high), Err(PathError::Disconnected));
     assert_eq!(way(&AgentProfile { drop: 8.0, ..agent() }, high, floor), Err(PathError::Disconnected));
-    assert_eq!(yard.bake(&agent()).find_path(floor, low, &costs(&[("Jump", f32::INFINITY)])), Err(PathError::Forbidden));
+    assert_eq!(
+        yard.bake(&agent()).find_path(floor, low, &costs(&[("Jump", f32::INFINITY)])),
+        Err(PathError::Forbidden)
+    );
 }
 
 #[test]
 fn a_jump_needs_reach_and_headroom() {
     let mut rng = Rng::with_seed(2);
-    for (gap, ceiling, jumped) in [(5.0, 30.0, true), (10.0, 30.0, false), (5.0, 5.5, false), (2.0, 9.0, true)] {
+    for (gap, ceiling, jumped) in
+        [(5.0, 30.0, true), (10.0, 30.0, false), (5.0, 5.5, false), (2.0, 9.0, true)]
+    {
         let mut yard = Yard::anywhere(&mut rng);
         yard.floor((-40.0, -gap / 2.0), (-10.0, 10.0));
         yard.floor((gap / 2.0, 40.0), (-10.0, 10.0));
@@ -52,7 +59,8 @@ fn stepping_stones_are_jumped_corner_to_corner() {
     for stone in (0..5).map(|index| index as f32 * 7.0) {
         yard.block("Stone", (stone, stone + 4.0), (-1.0, stone / 7.0), (stone, stone + 4.0));
     }
-    let (mesh, first, last) = (yard.bake(&AgentProfile::studs()), yard.at(2.0, 0.0, 2.0), yard.at(30.0, 4.0, 30.0));
+    let (mesh, first, last) =
+        (yard.bake(&AgentProfile::studs()), yard.at(2.0, 0.0, 2.0), yard.at(30.0, 4.0, 30.0));
     for (from, to) in [(first, last), (last, first)] {
         assert_eq!(moves(&mesh.find_path(from, to, &PathOptions::default()).unwrap()), [Action::Jump; 4]);
     }
@@ -67,7 +75,10 @@ fn stacked_trusses_are_climbed_only_by_a_climber() {
         yard.add(yard.solid("Truss", (-2.0, 0.0), (y, y + 10.0), (4.0, 6.0)).climbable());
     }
     let (foot, top) = (yard.at(-30.0, 0.0, 0.0), yard.at(30.0, 20.0, 0.0));
-    assert_eq!(yard.bake(&walker()).find_path(foot, top, &PathOptions::default()), Err(PathError::Disconnected));
+    assert_eq!(
+        yard.bake(&walker()).find_path(foot, top, &PathOptions::default()),
+        Err(PathError::Disconnected)
+    );
     let mesh = yard.bake(&AgentProfile { can_climb: true, ..walker() });
     for (from, to) in [(foot, top), (top, foot)] {
         let path = mesh.find_path(from, to, &PathOptions::default()).unwrap();
@@ -86,7 +97,9 @@ fn a_long_one_way_link_is_one_step() {
     let (mesh, here, there) = (yard.bake(&agent()), v(0.0, 0.0, 5.0), v(930.0, 0.0, 5.0));
     let path = mesh.find_path(here, there, &PathOptions::default()).unwrap();
     let steps: Vec<_> = path.waypoints.iter().filter(|waypoint| waypoint.label == "Teleport").collect();
-    assert!(matches!(steps[..], [step] if step.action == Action::Custom && step.position == v(920.0, 0.0, 0.0)));
+    assert!(
+        matches!(steps[..], [step] if step.action == Action::Custom && step.position == v(920.0, 0.0, 0.0))
+    );
     assert_eq!(mesh.find_path(there, here, &PathOptions::default()), Err(PathError::Disconnected));
     assert_eq!(mesh.loose_links().iter().map(|link| link.label.as_str()).collect::<Vec<_>>(), ["Nowhere"]);
 }

@@ -49,7 +49,8 @@ fn no_path_costs_more_than_dijkstras_and_none_is_missed() {
         yard.link(Link::new("Rope", yard.at(-148.0, 0.0, 0.0), yard.at(148.0, 0.0, 50.0)).one_way());
         let mut mesh = yard.bake(&AgentProfile::studs());
         for _ in 0..5 {
-            let ids: Vec<_> = yard.world.solids().filter(|(_, solid)| solid.name != "Floor").map(|(id, _)| id).collect();
+            let ids: Vec<_> =
+                yard.world.solids().filter(|(_, solid)| solid.name != "Floor").map(|(id, _)| id).collect();
             (0..5).for_each(|_| drop(yard.world.remove_solid(ids[rng.usize(..ids.len())])));
             yard.add(yard.clutter(&mut rng, 150.0));
             mesh.update(&yard.world, 12);
@@ -58,12 +59,20 @@ fn no_path_costs_more_than_dijkstras_and_none_is_missed() {
             let mut price = |name| (name, [0.3, 1.0, 1.0, 4.0, 9.0, f32::INFINITY][rng.usize(..6)]);
             let options = costs(&["Mud", "Wood", "Jump", "Rope"].map(&mut price));
             for _ in 0..8 {
-                let [from, to] = [(); 2].map(|()| mesh.nearest(mesh.random_point(&mut rng).unwrap()).unwrap());
+                let [from, to] =
+                    [(); 2].map(|()| mesh.nearest(mesh.random_point(&mut rng).unwrap()).unwrap());
                 if options.costs.get(mesh.label_at(from)) == Some(f32::INFINITY) {
                     continue;
                 }
-                match (mesh.find_path(from.position, to.position, &options), dijkstra(&mesh, &crossings, &options.costs, from, to)) {
-                    (Ok(path), Some(least)) => assert!(path.cost <= least * 1.005 + 0.5, "seed {seed}: {} against {least}", path.cost),
+                match (
+                    mesh.find_path(from.position, to.position, &options),
+                    dijkstra(&mesh, &crossings, &options.costs, from, to),
+                ) {
+                    (Ok(path), Some(least)) => assert!(
+                        path.cost <= least * 1.005 + 0.5,
+                        "seed {seed}: {} against {least}",
+                        path.cost
+                    ),
                     (Err(PathError::Disconnected | PathError::Forbidden), None) => {}
                     (ours, theirs) => panic!("seed {seed}: {ours:?} against {theirs:?}"),
                 }

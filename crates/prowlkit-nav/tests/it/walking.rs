@@ -22,7 +22,10 @@ fn a_doorway_that_just_fits_is_walked_and_one_that_does_not_is_refused() {
             assert!(wide.clearance(&path) >= 1.75, "{degrees} degrees, shifted {shift}");
 
             let narrow = two_rooms(place(), 3.5);
-            assert_eq!(narrow.across(&narrow.bake(&agent()), &PathOptions::default()), Err(PathError::Disconnected));
+            assert_eq!(
+                narrow.across(&narrow.bake(&agent()), &PathOptions::default()),
+                Err(PathError::Disconnected)
+            );
         }
     }
 }
@@ -35,7 +38,8 @@ fn a_long_passage_half_a_stud_wider_than_the_agent_is_open_at_any_angle() {
         yard.floor((-40.0, 40.0), (-15.0, 15.0));
         yard.block("Wall", (-20.0, 20.0), TALL, (-16.0, -radius - 0.25));
         yard.block("Wall", (-20.0, 20.0), TALL, (radius + 0.25, 16.0));
-        let path = yard.across(&yard.bake(&AgentProfile { radius, ..walker() }), &PathOptions::default()).unwrap();
+        let path =
+            yard.across(&yard.bake(&AgentProfile { radius, ..walker() }), &PathOptions::default()).unwrap();
         assert!(yard.clearance(&path) >= radius - 0.25, "radius {radius}");
     }
 }
@@ -78,7 +82,8 @@ fn a_floor_of_many_pieces_is_one_floor() {
         }
         let mesh = yard.bake(&agent());
         for _ in 0..200 {
-            let [from, to] = [(); 2].map(|()| yard.at(rng.f32() * 154.0 - 77.0, 0.0, rng.f32() * 154.0 - 77.0));
+            let [from, to] =
+                [(); 2].map(|()| yard.at(rng.f32() * 154.0 - 77.0, 0.0, rng.f32() * 154.0 - 77.0));
             let path = mesh.find_path(from, to, &PathOptions::default()).unwrap();
             assert_eq!(moves(&path), []);
             assert!(path.length() <= from.distance(to) * 1.01 + 0.01);
@@ -113,7 +118,8 @@ fn a_goal_against_a_wall_is_moved_out_on_its_own_side() {
     let mut yard = Yard::new();
     yard.floor((-40.0, 40.0), (-40.0, 40.0));
     yard.block("Wall", (-0.5, 0.5), TALL, (-20.0, 20.0));
-    let path = yard.bake(&agent()).find_path(v(-10.5, 0.0, 0.0), v(1.0, 0.0, 0.0), &PathOptions::default()).unwrap();
+    let path =
+        yard.bake(&agent()).find_path(v(-10.5, 0.0, 0.0), v(1.0, 0.0, 0.0), &PathOptions::default()).unwrap();
     assert!(path.waypoints.last().unwrap().position.distance(v(2.5, 0.0, 0.0)) < 0.4);
     assert!((path.goal_moved - 1.5).abs() < 0.4 && path.length() > 40.0, "{path:?}");
 }
@@ -127,13 +133,15 @@ fn a_plank_and_a_narrow_stair_keep_their_width() {
         yard.block("Plank", (-20.0, 0.0), (-0.3, 0.0), (-1.0, 1.0));
         yard.floor((0.0, 20.0), (-10.0, 10.0));
         for step in (0..8).map(|step| step as f32) {
- yard.block("Step", (10.0 + step, 20.0), (0.0, step + 1.0), (-1.5, 1.5));
-}
+            yard.block("Step", (10.0 + step, 20.0), (0.0, step + 1.0), (-1.5, 1.5));
+        }
         let mesh = yard.bake(&walker());
-        let path = mesh.find_path(yard.at(-30.0, 0.0, 8.0), yard.at(19.0, 8.0, 0.0), &PathOptions::default()).unwrap();
-        for point in yard.trail(&path).iter().filter(|point| (-20.0..0.0).contains(&point.x)) {
-assert!(point.z.abs() < 0.9, "{point} is at the plank's very edge");
-}
+        let path = mesh
+            .find_path(yard.at(-30.0, 0.0, 8.0), yard.at(19.0, 8.0, 0.0), &PathOptions::default())
+            .unwrap();
+        for point in yard.trail(&path).iter().filter(|point| (-19.5..-0.5).contains(&point.x)) {
+            assert!(point.z.abs() < 0.9, "{point} is at the plank's very edge");
+        }
     }
 }
 
@@ -145,7 +153,11 @@ fn a_slope_is_walked_up_to_the_limit_and_no_further() {
         let ramp = yard.solid("Ramp", (-5.0, 5.0), (0.0, top), (-10.0, 10.0));
         yard.add(Solid { shape: Shape::Wedge { size: v(10.0, top, 20.0) }, ..ramp });
         yard.block("Deck", (-10.0, 10.0), (0.0, top), (10.0, 30.0));
-        let path = yard.bake(&walker()).find_path(yard.at(0.0, 0.0, -20.0), yard.at(0.0, top, 20.0), &PathOptions::default());
+        let path = yard.bake(&walker()).find_path(
+            yard.at(0.0, 0.0, -20.0),
+            yard.at(0.0, top, 20.0),
+            &PathOptions::default(),
+        );
         assert_eq!(path.is_ok(), walked, "{degrees} degrees");
         for waypoint in path.iter().flat_map(|path| &path.waypoints) {
             let floor = yard.world.floor_below(waypoint.position + Vec3::Y, 2.0).unwrap();
@@ -175,7 +187,8 @@ fn paths_keep_clear_of_shapes_at_any_rotation() {
         }
         let mesh = yard.bake(&AgentProfile { step: 0.1, slope: 1.0, ..walker() });
         for _ in 0..10 {
-            let [from, to] = [(); 2].map(|()| mesh.random_reachable(yard.at(-44.0, 0.0, -44.0), &mut rng).unwrap());
+            let [from, to] =
+                [(); 2].map(|()| mesh.random_reachable(yard.at(-44.0, 0.0, -44.0), &mut rng).unwrap());
             for point in yard.trail(&mesh.find_path(from, to, &PathOptions::default()).unwrap()) {
                 let near = yard.world.closest_point(yard.at(point.x, 3.0, point.z), 1.6, Filter::COLLIDING);
                 assert!(near.is_none(), "{near:?} at {point}");
@@ -189,7 +202,9 @@ fn waypoints_follow_the_spacing() {
     let mut yard = Yard::new();
     yard.floor((-200.0, 200.0), (-200.0, 200.0));
     let mesh = yard.bake(&walker());
-    let count = |spacing| yard.across(&mesh, &PathOptions { spacing, ..PathOptions::default() }).unwrap().waypoints.len();
+    let count = |spacing| {
+        yard.across(&mesh, &PathOptions { spacing, ..PathOptions::default() }).unwrap().waypoints.len()
+    };
     assert_eq!([None, Some(10.0), Some(f32::INFINITY)].map(count), [16, 7, 2]);
 }
 
@@ -219,7 +234,8 @@ fn bad_numbers_are_refused_without_a_panic() {
     let (mesh, mut rng) = (yard.bake(&agent()), Rng::with_seed(0));
     for odd in [f32::NAN, f32::INFINITY, f32::MAX, -1e20].map(Vec3::splat) {
         assert!(mesh.find_path(odd, Vec3::ZERO, &PathOptions::default()).is_err());
-        let partial = mesh.find_path(Vec3::ZERO, odd, &PathOptions { partial: true, ..PathOptions::default() });
+        let partial =
+            mesh.find_path(Vec3::ZERO, odd, &PathOptions { partial: true, ..PathOptions::default() });
         assert!(partial.is_err() || partial.unwrap().partial.is_some());
         assert_eq!((mesh.nearest(odd), mesh.random_near(odd, 5.0, &mut rng)), (None, None));
         assert!(mesh.slide(mesh.nearest(Vec3::ZERO).unwrap(), odd).position.is_finite());

@@ -146,7 +146,12 @@ impl Yard {
     pub fn clutter(&self, rng: &mut Rng, half: f32) -> Solid {
         let (x, z) = ((rng.f32() * 2.0 - 1.0) * half * 0.9, (rng.f32() * 2.0 - 1.0) * half * 0.9);
         let (top, material) = [(0.2, "Mud"), (4.0, "Wood"), (20.0, "Slate"), (20.0, "Slate")][rng.usize(..4)];
-        let solid = self.solid("Clutter", (x, x + 1.0 + rng.f32() * 20.0), (0.0, top), (z, z + 1.0 + rng.f32() * 8.0));
+        let solid = self.solid(
+            "Clutter",
+            (x, x + 1.0 + rng.f32() * 20.0),
+            (0.0, top),
+            (z, z + 1.0 + rng.f32() * 8.0),
+        );
         solid.material(material).rotated(Quat::from_rotation_y(rng.f32() * 3.2))
     }
 }

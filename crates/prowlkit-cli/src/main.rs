@@ -9,6 +9,7 @@ mod files;
 mod junit;
 mod outcome;
 mod progress;
+mod view;
 
 use std::process::ExitCode;
 

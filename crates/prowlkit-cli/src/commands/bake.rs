@@ -4,11 +4,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use miette::IntoDiagnostic;
+use prowlkit::nav::Costs;
 use serde::Serialize;
 
 use crate::args::{AgentArgs, LevelArgs};
 use crate::outcome::{Answer, Outcome};
 use crate::terminal::{count, print_json};
+use crate::view::{Scene, ViewArgs};
 use crate::{files, progress};
 
 /// Bake a level's navmesh, and optionally save it
@@ -25,6 +27,8 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     agent: AgentArgs,
+    #[command(flatten)]
+    view: ViewArgs,
 }
 
 #[derive(Serialize)]
@@ -57,6 +61,7 @@ pub fn run(args: Args) -> Outcome {
     if let Some(output) = &args.output {
         files::write(output, &mesh.save(&level.world).into_diagnostic()?)?;
     }
+    args.view.write(|| Scene::of_navmesh(&args.level.level, &level.world, &mesh, &Costs::default(), &[]))?;
     if args.json {
         print_json(&summary)?;
     } else {

@@ -7,6 +7,7 @@ use crate::args::{self, AgentArgs, LevelArgs, RouteArgs};
 use crate::outcome::{Answer, Outcome};
 use crate::progress;
 use crate::terminal::{count, point, print_json};
+use crate::view::{Scene, ViewArgs};
 
 /// List unreachable floors, traps, tight passages and loose links
 #[derive(clap::Args)]
@@ -30,6 +31,8 @@ pub struct Args {
     agent: AgentArgs,
     #[command(flatten)]
     route: RouteArgs,
+    #[command(flatten)]
+    view: ViewArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -52,6 +55,10 @@ pub fn run(args: Args) -> Outcome {
     let report = check(&level.world, &mesh, &options).into_diagnostic()?;
     drop(spinner);
 
+    args.view.write(|| {
+        Scene::of_navmesh(&args.level.level, &level.world, &mesh, &options.path.costs, &report.starts)
+            .with_findings(&report)
+    })?;
     if args.json {
         print_json(&report)?;
     } else {

@@ -13,6 +13,7 @@ use crate::args::{self, AgentArgs, LevelArgs, RouteArgs};
 use crate::outcome::{Answer, Outcome};
 use crate::progress;
 use crate::terminal::{count, point, print_json};
+use crate::view::{Scene, ViewArgs};
 
 /// Find a path between two points, or say why there is none
 #[derive(clap::Args)]
@@ -43,6 +44,8 @@ pub struct Args {
     route: RouteArgs,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    view: ViewArgs,
 }
 
 #[derive(clap::Args)]
@@ -88,6 +91,11 @@ pub fn run(args: Args) -> Outcome {
     let reason = (!arrives).then(|| explain(&level.world, &mesh, from, to, &options));
     drop(spinner);
 
+    args.view.write(|| {
+        let starts = if arrives { Vec::new() } else { vec![from] };
+        let scene = Scene::of_navmesh(&args.level.level, &level.world, &mesh, &options.costs, &starts);
+        scene.with_path(from, to, path.as_ref(), reason.as_ref())
+    })?;
     if args.json {
         print_json(&JsonAnswer::new(path.as_ref(), reason.as_ref()))?;
     } else {

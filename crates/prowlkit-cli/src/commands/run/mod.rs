@@ -15,6 +15,7 @@ use self::sweep::SweepArgs;
 use crate::args::{self, AgentArgs, RouteArgs, UnitsArg};
 use crate::outcome::{Answer, Outcome};
 use crate::terminal::print_json;
+use crate::view::ReplayArgs;
 use crate::{junit, progress};
 
 /// Casts up to this size have their story told unasked.
@@ -72,6 +73,8 @@ struct OutputArgs {
     /// Write every NPC's position and state, as a line of JSON per tick
     #[arg(long, value_name = "FILE.jsonl")]
     trace: Option<PathBuf>,
+    #[command(flatten)]
+    replay: ReplayArgs,
     /// Write the verdicts as JUnit XML
     #[arg(long, value_name = "FILE.xml")]
     junit: Option<PathBuf>,
@@ -81,10 +84,10 @@ pub fn run(args: Args) -> Outcome {
     match &args.files[..] {
         [file] if !args.sweep.is_asked_for() => run_once(file, &args),
         _ => {
-            let OutputArgs { story, profile, trace, .. } = &args.output;
+            let OutputArgs { story, profile, trace, replay, .. } = &args.output;
             ensure!(
-                !story && !profile && trace.is_none(),
-                "--story, --profile and --trace are for a single run"
+                !story && !profile && trace.is_none() && !replay.is_asked_for(),
+                "--story, --profile, --trace and --replay are for a single run"
             );
             sweep::run(&args)
         }

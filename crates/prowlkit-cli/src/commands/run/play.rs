@@ -38,14 +38,18 @@ pub struct Played {
 /// Plays `scenario` to its end.
 pub fn play(scenario: &Scenario, seed: u64, args: &Args, audience: Audience) -> miette::Result<Played> {
     let mut trace = args.output.trace.as_deref().map(Trace::create).transpose()?;
+    let mut replay = args.output.replay.start(&args.files[0])?;
     let baking = progress::spinner("Baking");
     let mut run = scenario.start(seed)?;
     drop(baking);
     for warning in run.warnings().iter().filter(|_| audience.hears_warnings) {
         warn!("{warning}");
     }
-    if audience.hears_story {
+    if audience.hears_story || replay.is_some() {
         run.simulation_mut().explain_decisions(true);
+    }
+    if let Some(replay) = &mut replay {
+        replay.watch(&run);
     }
 
     let name_width = scenario.actors().map(|name| name.chars().count()).max().unwrap_or_default().min(24);
@@ -57,6 +61,9 @@ pub fn play(scenario: &Scenario, seed: u64, args: &Args, audience: Audience) -> 
         if let Some(trace) = &mut trace {
             trace.record(&run)?;
         }
+        if let Some(replay) = &mut replay {
+            replay.watch(&run);
+        }
         audience.progress.inc(1);
     }
     let elapsed = start.elapsed().as_secs_f64();
@@ -64,7 +71,12 @@ pub fn play(scenario: &Scenario, seed: u64, args: &Args, audience: Audience) -> 
 
     let phases = run.simulation().profile().phases().filter(|_| args.output.profile);
     let profile = phases.map(|(name, time)| (name.into(), time.as_secs_f64() * 1000.0)).collect();
-    Ok(Played { report: run.finish()?, script_errors: Vec::new(), elapsed, profile })
+    let report = run.finish()?;
+    if let Some(mut replay) = replay {
+        replay.mark_failures(&report);
+        replay.finish(run.simulation().world())?;
+    }
+    Ok(Played { report, script_errors: Vec::new(), elapsed, profile })
 }
 
 impl Played {

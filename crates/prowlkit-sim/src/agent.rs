@@ -8,6 +8,7 @@ use prowlkit_world::Name;
 
 use crate::context::Controller;
 use crate::crowd::{Intent, Stance, Steering};
+use crate::doors::DoorWatch;
 use crate::footing::Footing;
 use crate::id::AgentId;
 use crate::kind::AgentKind;
@@ -45,6 +46,7 @@ pub struct Agent {
     pub(crate) footing: Footing,
     pub(crate) navmesh: usize,
     pub(crate) steering: Steering,
+    pub(crate) door_watch: DoorWatch,
     pub(crate) navigator: Navigator,
     pub(crate) escort: Option<Box<Escort>>,
     pub(crate) team_number: Option<u32>,
@@ -114,6 +116,7 @@ impl Agent {
             footing: Footing::default(),
             navmesh: 0,
             steering: Steering::new(phase),
+            door_watch: DoorWatch::default(),
             navigator: Navigator::new(kind.navigator(), feet),
             escort: None,
             team_number: None,
@@ -155,7 +158,7 @@ impl Agent {
             self.mover.teleport(feet);
             let before = std::mem::replace(&mut self.position, self.mover.position());
             self.carried = Some(self.carried.unwrap_or_default() + self.position - before);
-            self.crossing = false;
+            (self.crossing, self.door_watch) = Default::default();
         }
     }
 
@@ -357,6 +360,7 @@ impl std::fmt::Debug for Agent {
             .field("position", &self.position)
             .field("state", self.state())
             .field("status", &self.navigator.status())
+            .field("failure", &self.navigator.failure())
             .finish_non_exhaustive()
     }
 }

@@ -34,6 +34,13 @@ impl Agent {
     /// Works out the velocity for this tick.
     pub(crate) fn steer(&mut self, scene: &Scene) {
         self.pace.advance(scene.dt);
+        self.steer_through_crowd(scene);
+        if !scene.doors.is_empty() {
+            self.mind_doors(&scene.doors, scene.dt);
+        }
+    }
+
+    fn steer_through_crowd(&mut self, scene: &Scene) {
         let (speed, feet) = (self.speed(), self.feet());
         let wish =
             self.mover.steer(&move_context(&self.kind, self.navmesh, speed, &mut self.footing, scene)).xz();

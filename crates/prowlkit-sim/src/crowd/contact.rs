@@ -30,10 +30,12 @@ pub(super) fn limit(velocity: Vec2, neighbours: &Neighbours, at: &mut Situation)
     }
     let (rate, speed) = (0.5 / at.dt, at.speed);
     let mut planes = HalfPlanes::new();
+    // One that is deep inside another shares the squeeze with the rest, so that a heap spreads out.
+    let squeeze = neighbours.iter().map(|other| other.gap + other.touching * GIVE).fold(0.0, f32::min) * 0.75;
     for other in neighbours.iter().filter(|other| other.gap * rate < speed) {
         // A graze is left alone, or a packed crowd would never come to rest.
-        let gap =
-            if other.gap < 0.0 { (other.gap + other.touching * GIVE * 0.5).min(0.0) } else { other.gap };
+        let overlap = (other.gap + other.touching * GIVE * 0.5).min(0.0);
+        let gap = if other.gap < squeeze { overlap } else { other.gap - squeeze };
         planes.push(HalfPlane { direction: other.bearing, limit: (gap * rate).max(-0.5 * speed) });
     }
     if planes.iter().all(|plane| velocity.dot(plane.direction) <= plane.limit) {
@@ -43,7 +45,7 @@ pub(super) fn limit(velocity: Vec2, neighbours: &Neighbours, at: &mut Situation)
     let velocity = project(velocity, &planes).clamp_length_max(speed);
     // Projection need not converge, but standing still is always allowed, so slowing down is safe.
     let share = neighbours.iter().fold(1.0_f32, |share, other| {
-        let allowed = ((other.gap + other.touching * GIVE) * rate).max(speed * 0.01);
+        let allowed = ((other.gap + other.touching * GIVE - squeeze) * rate).max(speed * 0.01);
         let closing = velocity.dot(other.bearing);
         if closing > allowed { share.min(allowed / closing) } else { share }
     });

@@ -2,9 +2,10 @@
 //!
 //! The simulation only knows each door's state. A [`DoorDriver`] makes the level match it.
 
+mod barrier;
 mod step;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use prowlkit_world::{Aabb, Attribute, Region, RegionId, Shape, Solid, SolidId, World};
 use serde::{Deserialize, Serialize};
 
@@ -12,12 +13,18 @@ use crate::event::EventKind;
 use crate::id::AgentId;
 use crate::simulation::{SimError, Simulation};
 
+use crate::grid::Grid;
+use barrier::Leaf;
+
+pub(crate) use barrier::DoorWatch;
 pub use step::DoorStep;
 
 /// The tag that makes a solid a door, and the label of the steps that lead through one.
 pub const DOOR_TAG: &str = "Door";
 /// How far in front of a door agents wait, in studs.
 const PORCH: f32 = 3.0;
+/// The side of a cell in the grid of doors, in studs.
+const CELL: f32 = 32.0;
 
 /// Whether a door can be passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
@@ -43,17 +50,34 @@ pub struct Door {
     /// Seconds that an agent waits after opening it: its `OpenTime` attribute, or 0.5.
     pub open_time: f32,
     doorway: Aabb,
+    leaf: Leaf,
     regions: [RegionId; 2],
 }
 
 /// The doors of a simulation.
-#[derive(Clone, Debug, Default)]
-pub struct Doors(Vec<Door>);
+#[derive(Default)]
+pub struct Doors {
+    list: Vec<Door>,
+    /// Their middles, how far from its middle the largest reaches, and whether both are out of date.
+    grid: Grid,
+    widest: f32,
+    changed: bool,
+}
 
 impl Doors {
     /// Each door, in the order added.
     pub fn iter(&self) -> impl Iterator<Item = &Door> {
-        self.0.iter()
+        self.list.iter()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    fn index(&mut self, stud: f32) {
+        let middles = (0..).zip(self.list.iter().map(|door| door.position));
+        self.grid.rebuild(CELL * stud, self.list.len() * 4, middles);
+        self.widest = self.iter().map(|door| door.leaf.half.length()).fold(0.0, f32::max);
     }
 
     /// The door whose leaf is `solid`.
@@ -136,19 +160,23 @@ impl Simulation {
             return self.set_door(solid, state);
         }
         let world = &mut self.scene.world;
-        let leaf = world.solid(solid).ok_or(SimError::NoSuchSolid(solid))?.clone();
+        let part = world.solid(solid).ok_or(SimError::NoSuchSolid(solid))?.clone();
+        let local = part.clone().at(Vec3::ZERO).rotated(Quat::IDENTITY).bounds();
+        let centre = part.position + part.rotation * local.centre();
+        let leaf = Leaf { centre, rotation: part.rotation, half: local.size() * 0.5 };
         let stud = world.units().stud();
-        let porch = region_around(&leaf, PORCH * stud, stud).label(DOOR_TAG);
-        let opening = region_around(&leaf, 0.05 * stud, stud).pass_through();
-        let open_time = match leaf.get_attribute("OpenTime") {
+        let porch = region_around(&leaf, &part, PORCH * stud, stud).label(DOOR_TAG);
+        let opening = region_around(&leaf, &part, 0.05 * stud, stud).pass_through();
+        let open_time = match part.get_attribute("OpenTime") {
             Some(&Attribute::Number(seconds)) if seconds >= 0.0 => seconds as f32,
             _ => 0.5,
         };
-        let (regions, doorway) = ([world.add_region(porch)?, world.add_region(opening)?], leaf.bounds());
-        let door = Door { solid, position: doorway.centre(), state, open_time, doorway, regions };
+        let regions = [world.add_region(porch)?, world.add_region(opening)?];
+        let door = Door { solid, position: centre, state, open_time, doorway: part.bounds(), leaf, regions };
         self.door_control.driver.set(world, &door, state);
         self.door_control.orders.push(Order { state, by: None });
-        self.scene.doors.0.push(door);
+        self.scene.doors.list.push(door);
+        self.scene.doors.changed = true;
         Ok(())
     }
 
@@ -172,7 +200,7 @@ impl Simulation {
     fn order_door(&mut self, index: usize, order: Order) {
         if self.door_control.orders[index].state != order.state {
             self.door_control.orders[index] = order;
-            self.door_control.driver.set(&mut self.scene.world, &self.scene.doors.0[index], order.state);
+            self.door_control.driver.set(&mut self.scene.world, &self.scene.doors.list[index], order.state);
             self.update_door(index, 0.0);
         }
     }
@@ -196,20 +224,24 @@ impl Simulation {
 
     /// Lets the driver move each door, and forgets those whose leaf has been removed.
     pub(crate) fn update_doors(&mut self) {
-        for index in (0..self.scene.doors.0.len()).rev() {
-            if self.world().solid(self.scene.doors.0[index].solid).is_some() {
+        for index in (0..self.scene.doors.list.len()).rev() {
+            if self.world().solid(self.scene.doors.list[index].solid).is_some() {
                 self.update_door(index, self.scene.dt);
                 continue;
             }
             self.door_control.orders.remove(index);
-            for region in self.scene.doors.0.remove(index).regions {
+            for region in self.scene.doors.list.remove(index).regions {
                 self.scene.world.remove_region(region);
             }
+            self.scene.doors.changed = true;
+        }
+        if std::mem::take(&mut self.scene.doors.changed) {
+            self.scene.doors.index(self.scene.world.units().stud());
         }
     }
 
     fn update_door(&mut self, index: usize, dt: f32) {
-        let (door, control) = (&mut self.scene.doors.0[index], &mut self.door_control);
+        let (door, control) = (&mut self.scene.doors.list[index], &mut self.door_control);
         let order = control.orders[index];
         let state = control.driver.update(&mut self.scene.world, door, order.state, dt);
         if std::mem::replace(&mut door.state, state) != state {
@@ -222,11 +254,9 @@ impl Simulation {
 }
 
 /// A box that covers `leaf`, the floor under it, and `depth` on both of its faces.
-fn region_around(leaf: &Solid, depth: f32, stud: f32) -> Region {
-    let local = Solid { position: Vec3::ZERO, rotation: glam::Quat::IDENTITY, ..leaf.clone() }.bounds();
-    let thin = Vec3::AXES[local.size().min_position()];
+fn region_around(leaf: &Leaf, part: &Solid, depth: f32, stud: f32) -> Region {
+    let thin = Vec3::AXES[leaf.half.min_position()];
     let upright = (leaf.rotation.inverse() * Vec3::Y).abs();
-    let size = local.size() + thin * depth * 2.0 + upright * stud;
-    let centre = leaf.position + leaf.rotation * local.centre();
-    Region::new(leaf.name.clone(), Shape::Block { size }).at(centre).rotated(leaf.rotation)
+    let size = (leaf.half + thin * depth) * 2.0 + upright * stud;
+    Region::new(part.name.clone(), Shape::Block { size }).at(leaf.centre).rotated(leaf.rotation)
 }

@@ -41,7 +41,10 @@ impl DoorStep {
         };
         let door = named.or_else(|| doors.nearest(ahead, SEARCH_RADIUS * stud).filter(is_ahead));
         let crossing = door.map(|door| ahead.max(door.doorway.min).min(door.doorway.max));
-        doors.0.iter().filter(move |door| crossing.is_some_and(|point| door.doorway.distance(point) < radius))
+        doors
+            .list
+            .iter()
+            .filter(move |door| crossing.is_some_and(|point| door.doorway.distance(point) < radius))
     }
 
     fn bars(&self, door: &Door) -> bool {

@@ -3,12 +3,13 @@
 //! A gate has up to two handlers: that of its own step, on arrival, and then that of the next step,
 //! before setting off for it.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use prowlkit_nav::Action;
 use prowlkit_world::{Aabb, Filter, Name, Solid, SolidId};
 
 use super::{NavFailure, NavStatus, Navigator, Need};
 use crate::context::Context;
+use crate::doors::DOOR_TAG;
 use crate::event::EventKind;
 use crate::kind::AgentKind;
 use crate::pathfinder::ClosedStep;
@@ -21,11 +22,19 @@ enum Side {
     Leaving,
 }
 
+/// What follows when a handler is done.
+#[derive(Clone, Copy, Debug)]
+enum Then {
+    /// The other side of this gate.
+    Leave(usize),
+    /// Walking on to this step.
+    Resume(usize),
+}
+
 /// A handler that has not finished.
 #[derive(Debug)]
 pub(super) struct Interaction {
-    gate: usize,
-    side: Side,
+    then: Then,
     visit: StepVisit,
     /// An answer given from outside, by ticket.
     resolved: Option<StepStatus>,
@@ -76,16 +85,30 @@ impl Context<'_> {
         }
     }
 
+    /// Treats a shut door that has stopped the agent on its way as a door step.
+    pub(super) fn knock(&mut self, door: SolidId, toward: Vec2) {
+        let Some(trip) = self.agent.navigator.trip.as_ref().filter(|trip| trip.active) else { return };
+        let from = self.agent.feet();
+        if (trip.heading - from).xz().dot(toward) > self.agent.radius() * 0.5 {
+            let step = Step::walk(trip.heading).label(DOOR_TAG).object(door);
+            self.begin_wait(step, from, trip.heading, Then::Resume(trip.next));
+        }
+    }
+
     /// Starts the handler on one side of a gate. Returns false if the agent may simply walk on.
     fn begin_handler(&mut self, gate: usize, side: Side) -> bool {
-        let (kind, navigator) = (self.agent.kind.clone(), &mut self.agent.navigator);
-        let Some(steps) = navigator.trip.as_ref().map(|trip| trip.route.steps()) else { return false };
-        let Some(mut step) = handled(steps, gate, side, &navigator.rare.admitted).cloned() else {
-            return false;
-        };
-        let Some(handler) = kind.handler(&step.label) else { return false };
+        let navigator = &self.agent.navigator;
+        let Some(steps) = navigator.route().map(|route| route.steps()) else { return false };
+        let Some(step) = handled(steps, gate, side, &navigator.rare.admitted) else { return false };
         let from = steps[gate].position;
         let to = steps.get(gate + 1).map_or(from, |next| next.position);
+        let then = if side == Side::Arriving { Then::Leave(gate) } else { Then::Resume(gate + 1) };
+        self.begin_wait(step.clone(), from, to, then)
+    }
+
+    fn begin_wait(&mut self, mut step: Step, from: Vec3, to: Vec3, then: Then) -> bool {
+        let (kind, navigator) = (self.agent.kind.clone(), &mut self.agent.navigator);
+        let Some(handler) = kind.handler(&step.label) else { return false };
         // A plan made from this side of the gate would be no use beyond it.
         if navigator.planning {
             navigator.owe_plan();
@@ -102,7 +125,7 @@ impl Context<'_> {
         }
         self.halt();
         self.agent.navigator.status = NavStatus::Interacting;
-        self.poll(Box::new(Interaction { gate, side, visit, resolved: None }));
+        self.poll(Box::new(Interaction { then, visit, resolved: None }));
         true
     }
 
@@ -143,10 +166,11 @@ impl Context<'_> {
             _ if navigator.status != NavStatus::Interacting => {}
             StepStatus::Refused { seconds } => self.refuse(interaction.visit, seconds),
             StepStatus::Done => {
-                let Interaction { gate, side, visit, .. } = *interaction;
-                navigator.rare.admitted = visit.step.label;
-                if side == Side::Leaving || !self.begin_handler(gate, Side::Leaving) {
-                    self.resume_at(gate + 1);
+                navigator.rare.admitted = interaction.visit.step.label.clone();
+                match interaction.then {
+                    Then::Leave(gate) if self.begin_handler(gate, Side::Leaving) => {}
+                    Then::Leave(gate) => self.resume_at(gate + 1),
+                    Then::Resume(step) => self.resume_at(step),
                 }
             }
         }

@@ -68,6 +68,9 @@ impl Context<'_> {
         if !self.agent.reports.0.is_empty() {
             self.read_reports();
         }
+        if let Some((door, toward)) = self.agent.door_watch.against {
+            self.knock(door, toward);
+        }
         let Some(target) = self.agent.navigator.target else { return };
         if self.agent.navigator.interaction.is_some() || self.agent.crossing || self.arrive(target) {
             return;

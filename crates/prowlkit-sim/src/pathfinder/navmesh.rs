@@ -59,11 +59,15 @@ impl Pathfinder for NavmeshPathfinder {
     }
 
     fn is_blocked(&self, request: &PlanRequest, step: &Step) -> bool {
+        let navmesh = request.navmesh();
         let near_end = Waypoint { position: request.from, action: Action::Walk, label: step.label.clone() };
         let far_end = Waypoint { position: step.position, action: step.travel(), ..near_end.clone() };
-        request
-            .navmesh()
-            .first_blocked(&Path { waypoints: vec![near_end, far_end], ..Path::default() }, 0)
-            .is_some()
+        // The navmesh's own test forgives a graze, which would cost the agent its clearance.
+        let grazes = step.travel() == Action::Walk
+            && !navmesh.is_clear(request.from, step.position, &PathOptions::default());
+        grazes
+            || navmesh
+                .first_blocked(&Path { waypoints: vec![near_end, far_end], ..Path::default() }, 0)
+                .is_some()
     }
 }

@@ -46,6 +46,13 @@ pub(super) struct Planner {
     newcomers_turn: bool,
 }
 
+impl Planner {
+    /// Whether a search has been spread over several ticks. A change to the navmesh would restart it.
+    pub fn has_long_search(&self, tick: u64) -> bool {
+        self.unfinished.iter().any(|job| job.spent > 0 && job.started + 2 < tick)
+    }
+}
+
 impl Simulation {
     pub(super) fn plan(&mut self) {
         let budget = self.config.plan_budget.unwrap_or(4000 + 2 * self.roster.slots.len() as u32);

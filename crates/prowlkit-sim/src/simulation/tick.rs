@@ -19,6 +19,8 @@ const BATCH: usize = u64::BITS as usize;
 const MIN_PARALLEL: usize = 192;
 /// How far under the level an agent has left the world, in studs.
 const ABYSS: f32 = 100.0;
+/// The most ticks for which navmeshes are held still so that a long search can finish.
+const LONGEST_HOLD: u64 = 16;
 
 #[derive(Default)]
 pub(super) struct Batch {
@@ -90,6 +92,9 @@ impl Simulation {
         let scene = &mut self.scene;
         let under_level = || scene.world.bounds().min.y.min(0.0) - ABYSS * scene.world.units().stud();
         scene.fall_limit = self.config.fall_limit.unwrap_or_else(under_level);
+        if self.planner.has_long_search(scene.ticks) && !scene.ticks.is_multiple_of(LONGEST_HOLD) {
+            return Vec::new();
+        }
         scene.navmeshes.update(&scene.world, self.config.tile_budget)
     }
 

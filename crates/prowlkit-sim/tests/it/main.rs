@@ -1,3 +1,15 @@
-//! The simulation, as a game would use it.
+//! The simulation, tested through its public API.
 
+mod body;
+mod crowds;
+mod doors;
+mod life;
 mod minds;
+mod movers;
+mod navigator;
+mod pathfinders;
+mod scale;
+mod soak;
+mod squads;
+mod stage;
+mod steps;

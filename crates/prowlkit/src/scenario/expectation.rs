@@ -87,6 +87,22 @@ pub enum Sign {
     Fate(Fate),
 }
 
+impl Sign {
+    /// The verb that leads to it, for one actor and for many.
+    pub fn verb(&self, mode: Mode) -> (&'static str, &'static str) {
+        match (self, mode) {
+            (Self::State(_), Mode::AtEnd) => ("ends in", "end in"),
+            (Self::State(_), _) => ("enters", "enter"),
+            (Self::At(..), Mode::AtEnd) => ("ends at", "end at"),
+            (Self::At(..), _) => ("reaches", "reach"),
+            (Self::Near(..), _) => ("ends near", "end near"),
+            (Self::Emits(_), _) => ("emits", "emit"),
+            (Self::Opens(_), _) => ("opens", "open"),
+            (Self::Fate(_), _) => ("is", "are"),
+        }
+    }
+}
+
 impl fmt::Display for Sign {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -127,8 +143,8 @@ pub struct Expectation {
     pub origin: Located<()>,
 }
 
-/// A mode, the words for it, and its signs.
-type Claim = (Mode, &'static str, Vec<Sign>);
+/// A mode, and the signs that it judges.
+type Claim = (Mode, Vec<Sign>);
 
 impl Located<ExpectSpec> {
     pub(super) fn expectation(&self, names: &Names) -> Result<Expectation, Mistake> {
@@ -138,14 +154,14 @@ impl Located<ExpectSpec> {
         {
             return Err(Mistake::at(least, format!("`who` names only {}", who.len())));
         }
-        let Ok([(mode, verb, signs)]) = <[Claim; 1]>::try_from(self.claims(who.as_deref(), names)?) else {
+        let Ok([(mode, signs)]) = <[Claim; 1]>::try_from(self.claims(who.as_deref(), names)?) else {
             return Err(Mistake::at(self, "an expectation needs exactly one thing to expect").help(
                 "the choices are `enters`, `never_enters`, `ends_in`, `reaches`, `never_reaches`, `ends_at`, \
                  `ends_near`, `emits`, `never_emits`, `opens`, `becomes` and `never`",
             ));
         };
         Ok(Expectation {
-            description: self.describe(who.as_deref(), mode, verb, &signs),
+            description: self.describe(who.as_deref(), mode, &signs),
             milestone: names.milestones.find(&self.name)?,
             who,
             at_least: self.at_least.as_deref().copied(),
@@ -163,52 +179,56 @@ impl Located<ExpectSpec> {
     fn claims(&self, who: Option<&[usize]>, names: &Names) -> Result<Vec<Claim>, Mistake> {
         use Mode::{AtEnd, InOrder, Never};
         let mut claims = Vec::new();
-        for (mode, verb, states) in [
-            (InOrder, "enters", &self.enters),
-            (Never, "never enters", &self.never_enters),
-            (AtEnd, "ends in", &self.ends_in),
-        ] {
+        for (mode, states) in [(InOrder, &self.enters), (Never, &self.never_enters), (AtEnd, &self.ends_in)] {
             if let Some(states) = states {
-                claims.push((mode, verb, state_signs(states, who, names)?));
+                claims.push((mode, state_signs(states, who, names)?));
             }
         }
-        for (mode, verb, place) in [
-            (InOrder, "reaches", &self.reaches),
-            (Never, "never reaches", &self.never_reaches),
-            (AtEnd, "ends at", &self.ends_at),
-        ] {
+        for (mode, place) in [(InOrder, &self.reaches), (Never, &self.never_reaches), (AtEnd, &self.ends_at)]
+        {
             if let Some(place) = place {
-                claims.push((mode, verb, vec![Sign::At(names.places.resolve(place)?, Place::clone(place))]));
+                claims.push((mode, vec![Sign::At(names.places.resolve(place)?, Place::clone(place))]));
             }
         }
         if let Some(others) = &self.ends_near {
             let sign = Sign::Near(names.cast.groups_of(others)?, others.0.join(" or ").into());
-            claims.push((AtEnd, "ends near", vec![sign]));
+            claims.push((AtEnd, vec![sign]));
         }
-        for (mode, verb, events) in
-            [(InOrder, "emits", &self.emits), (Never, "never emits", &self.never_emits)]
-        {
+        for (mode, events) in [(InOrder, &self.emits), (Never, &self.never_emits)] {
             claims.extend(
-                events.iter().map(|events| (mode, verb, events.0.iter().cloned().map(Sign::Emits).collect())),
+                events.iter().map(|events| (mode, events.0.iter().cloned().map(Sign::Emits).collect())),
             );
         }
         if let Some(door) = &self.opens {
-            claims.push((InOrder, "opens", vec![Sign::Opens(names.door(door)?)]));
+            claims.push((InOrder, vec![Sign::Opens(names.door(door)?)]));
         }
-        for (mode, verb, fates) in [(InOrder, "is", &self.becomes), (Never, "is never", &self.never)] {
-            claims.extend(
-                fates.iter().map(|fates| (mode, verb, fates.0.iter().copied().map(Sign::Fate).collect())),
-            );
+        for (mode, fates) in [(InOrder, &self.becomes), (Never, &self.never)] {
+            claims
+                .extend(fates.iter().map(|fates| (mode, fates.0.iter().copied().map(Sign::Fate).collect())));
         }
         Ok(claims)
     }
 
-    fn describe(&self, who: Option<&[usize]>, mode: Mode, verb: &str, signs: &[Sign]) -> String {
-        let group = self.who.as_ref().map_or("NPC".into(), |who| who.0.join(" and "));
-        let subject = match (self.at_least.as_deref(), who) {
-            (Some(least), _) => format!("{group} (at least {least})"),
-            (None, Some([_])) => group,
-            (None, _) => format!("Every {group}"),
+    fn describe(&self, who: Option<&[usize]>, mode: Mode, signs: &[Sign]) -> String {
+        let group = self.who.as_ref().map(|who| who.0.join(" and "));
+        let (one, many) = signs.first().map(|sign| sign.verb(mode)).unwrap_or_default();
+        let never = |verb| match (mode, verb) {
+            (Mode::Never, "is" | "are") => format!("{verb} never"),
+            (Mode::Never, _) => format!("never {verb}"),
+            _ => verb.to_owned(),
+        };
+        let clause = match (self.at_least.as_deref(), group, who) {
+            (Some(1), group, _) => format!("Some {} {}", group.as_deref().unwrap_or("NPC"), never(one)),
+            (Some(least), Some(group), _) => format!("At least {least} of {group} {}", never(many)),
+            (Some(least), None, _) => format!("At least {least} NPCs {}", never(many)),
+            (None, Some(name), Some([_])) => format!("{name} {}", never(one)),
+            (None, group, _) => {
+                format!(
+                    "{} {} {one}",
+                    if mode == Mode::Never { "No" } else { "Every" },
+                    group.as_deref().unwrap_or("NPC")
+                )
+            }
         };
         let signs: Vec<_> = signs.iter().map(Sign::to_string).collect();
         let signs = signs.join(if mode == Mode::InOrder { ", then " } else { " or " });
@@ -220,7 +240,7 @@ impl Located<ExpectSpec> {
             (Some(seconds), Some(after), Mode::AtEnd) => format!(" {} s after \"{after}\"", seconds.0),
             (Some(seconds), Some(after), _) => format!(" within {} s of \"{after}\"", seconds.0),
         };
-        format!("{subject} {verb} {signs}{when}")
+        format!("{clause} {signs}{when}")
     }
 }
 

@@ -20,6 +20,9 @@ use crate::sim::{Agent, EventKind, PLAYER_TAG, Simulation};
 /// The distance that a follower keeps, in its own and its leader's radii.
 const FOLLOWING_ROOM: f32 = 2.0;
 
+/// After this many, another start with no floor is not mentioned.
+const MOST_WARNINGS: usize = 10;
+
 /// A scenario in progress. Call [`Run::step`] to watch it tick by tick, or [`Run::finish`] at once.
 pub struct Run<'a> {
     scenario: &'a Scenario,
@@ -106,7 +109,7 @@ impl<'a> Run<'a> {
         };
         Ok(Report {
             ticks: self.sim.ticks(),
-            seconds: self.sim.time(),
+            seconds: (self.sim.time() * 1e6).round() / 1e6,
             stuck: count(Fate::Stuck),
             fell: count(Fate::Fallen),
             digest: self.sim.digest(),
@@ -175,7 +178,9 @@ impl<'a> Run<'a> {
         let no_floor = || Mistake::new(format!("there is no floor for {} to start on", member.name));
         let mesh = self.sim.baked(role.kind.profile()).ok_or_else(no_floor)?;
         let feet = self.placer.place(role.start, self.sim.world(), mesh).ok_or_else(no_floor)?;
-        if let (Start::Exactly(_), None, Some(origin)) = (role.start, mesh.nearest(feet), &role.origin) {
+        if let (Start::Exactly(_), None, Some(origin)) = (role.start, mesh.nearest(feet), &role.origin)
+            && self.warnings.len() < MOST_WARNINGS
+        {
             self.warnings.push(self.scenario.source.error(Mistake::at(origin, no_floor().message)));
         }
         let id = self.sim.spawn(&role.kind, feet).map_err(Mistake::new)?;

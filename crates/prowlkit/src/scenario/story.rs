@@ -83,7 +83,7 @@ pub fn narrate(event: &Event, sim: &Simulation, roster: &Roster) -> Option<Strin
         EventKind::StateChanged { from, to, .. } if from.is_empty() => format!("starts in {to} {}", here()),
         EventKind::StateChanged { from, to, why } => {
             let why = why.as_ref().map(|why| format!(": {}", roster.with_names(why))).unwrap_or_default();
-            format!("{from} → {to} {}{why}", here())
+            format!("{from} → {to}{why}, {}", here())
         }
         EventKind::Damaged { amount, by: culprit } => format!("is hurt{} (-{amount})", by(*culprit)),
         EventKind::Died { by: culprit } => format!("is killed{} {}", by(*culprit), here()),

@@ -137,15 +137,8 @@ impl<'a> Watch<'a> {
 }
 
 fn missed_ending(signs: &[Sign]) -> String {
-    let preposition = match signs {
-        [Sign::At(..)] => "at",
-        [Sign::Near(..)] => "near",
-        _ => "in",
-    };
-    format!(
-        "does not end {preposition} {}",
-        signs.iter().map(Sign::to_string).collect::<Vec<_>>().join(" or ")
-    )
+    let (_, verb) = signs.first().map(|sign| sign.verb(Mode::AtEnd)).unwrap_or_default();
+    format!("does not {verb} {}", signs.iter().map(Sign::to_string).collect::<Vec<_>>().join(" or "))
 }
 
 fn deed(sign: &Sign) -> String {

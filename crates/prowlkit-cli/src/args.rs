@@ -19,6 +19,7 @@ pub struct LevelArgs {
 impl LevelArgs {
     /// Opens the level, and warns of whatever in it could not be read.
     pub fn load(&self) -> miette::Result<Level> {
+        crate::files::protect(&self.level);
         let level = prowlkit::open_level(&self.level, self.units.get())?;
         show_warnings(&level);
         Ok(level)

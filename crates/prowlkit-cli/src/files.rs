@@ -3,9 +3,17 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use miette::{Report, miette};
 use tempfile::TempPath;
+
+static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Notes that the command reads `path`, so that no output of it may replace that file.
+pub fn protect(path: &Path) {
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner).extend(fs::canonicalize(path));
+}
 
 /// Writes a whole file.
 pub fn write(path: &Path, bytes: &[u8]) -> miette::Result<()> {
@@ -35,6 +43,9 @@ impl OutputFile {
         }
         // Following a symbolic link keeps it one.
         let target = if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+        if INPUTS.lock().unwrap_or_else(PoisonError::into_inner).contains(&target) {
+            return Err(io::Error::other("this command reads it; choose another name"));
+        }
         let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
         // `make_in` gives the draft the usual permissions rather than a private file's.
         let (file, draft) = tempfile::Builder::new()

@@ -11,7 +11,7 @@ use crate::view::{Scene, ViewArgs};
 
 /// List unreachable floors, traps, tight passages and loose links
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  prowl check manor/manor.toml --target Bed --no-jump")]
+#[command(after_help = "Example:\n  prowl check manor/manor.toml --target Bedroom --no-jump")]
 pub struct Args {
     #[command(flatten)]
     level: LevelArgs,

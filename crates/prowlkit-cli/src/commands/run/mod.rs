@@ -126,6 +126,7 @@ impl Args {
             costs: self.route.costs()?,
             profile: self.output.profile,
         };
+        crate::files::protect(file);
         let scenario = Scenario::open_with(file, &options)?;
         args::show_warnings(scenario.level());
         Ok(scenario)

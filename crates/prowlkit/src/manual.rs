@@ -1,0 +1,12 @@
+//! Runs the Rust snippets of the README and the manual as doctests. A test sees that no page is left out.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[doc = include_str!(concat!("../../../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    first_npc: "docs/first-npc.md",
+}

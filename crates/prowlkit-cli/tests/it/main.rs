@@ -1,0 +1,8 @@
+//! The program as its users meet it: arguments in; text, files and exit codes out.
+
+mod bad_input;
+mod examples;
+mod manual;
+mod navmesh;
+mod run;
+mod support;

@@ -1,0 +1,8 @@
+//! Scenario files, through the library.
+
+mod blockout;
+mod events;
+mod expectations;
+mod mistakes;
+mod saved_files;
+mod support;

@@ -95,7 +95,7 @@ impl Game {
             'd' => self.walk((column + 1, row))?,
             'n' => self.sim.make_noise(Noise::new(centre(self.square), 1.0).kind("Knock")),
             'b' if self.previous != self.square => {
-                drop(self.sim.world_mut().add_solid(block("Crate", self.previous))?)
+                self.sim.world_mut().add_solid(block("Crate", self.previous))?;
             }
             _ => {}
         }

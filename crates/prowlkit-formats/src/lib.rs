@@ -5,6 +5,7 @@
 
 mod bytes;
 mod error;
+pub mod export;
 mod gltf;
 mod level;
 pub mod limits;

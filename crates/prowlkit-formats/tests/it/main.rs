@@ -3,6 +3,7 @@
 mod awkward;
 mod blobs;
 mod damage;
+mod export;
 mod files;
 mod gltf;
 mod graph;

@@ -1,5 +1,6 @@
 //! Reviews a whole level from its spawn points, and ranks what its designer would want to know.
 
+mod district;
 mod ranking;
 mod report;
 mod stranded;
@@ -72,23 +73,21 @@ pub fn check(world: &World, mesh: &NavMesh, options: &CheckOptions) -> Result<Ch
     let floors = Floors::new(mesh, &options.path);
     let (starts, mut candidates) = find_starts(survey, &floors, options)?;
     let reached = floors.reached_from(starts.iter().map(|start| start.floor));
-    let review = Review { survey, floors, options, starts, reached };
-
+    let mut review = Review { survey, floors, options, starts, reached };
     let targets = targets::review(&review)?;
+    let starts = review.starts.iter().map(|start| start.position).collect();
+    let reachable_area = review.floors.area(&review.reached);
+
     let loose = mesh.loose_links().iter().map(|link| loose_end(survey, mesh, link));
     candidates.extend(loose.map(|reason| Candidate::plain(FindingKind::LooseLink, reason)));
-    let (stranded, passed_over) = stranded::review(&review);
+    let districts = district::all(&review.floors);
+    candidates.extend(stranded::leave_lobby(&mut review, &districts));
+    let (stranded, passed_over) = stranded::review(&review, &districts);
     candidates.extend(stranded);
     candidates.extend(tight::review(&review));
     let (findings, omitted) = ranking::rank(survey, candidates, passed_over, options.max_findings);
-    Ok(CheckReport {
-        starts: review.starts.iter().map(|start| start.position).collect(),
-        reachable_area: review.floors.area(&review.reached),
-        total_area: review.floors.network.node_weights().map(|floor| floor.area).sum(),
-        targets,
-        findings,
-        omitted,
-    })
+    let total_area = review.floors.network.node_weights().map(|floor| floor.area).sum();
+    Ok(CheckReport { starts, reachable_area, total_area, targets, findings, omitted })
 }
 
 /// A point and the floor that it is on.

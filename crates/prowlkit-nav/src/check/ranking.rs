@@ -11,6 +11,9 @@ use crate::{Reason, ReasonKind};
 /// Causes of one sort that are nearer than this, in studs, are one obstacle.
 const SAME_PLACE: f32 = 6.0;
 
+/// Roofs, treetops and the like get at most one place in this many.
+const PERCH_SHARE: usize = 3;
+
 /// A finding before it is ranked.
 pub(super) struct Candidate {
     pub kind: FindingKind,
@@ -30,6 +33,13 @@ pub(super) struct Subject {
 }
 
 impl Candidate {
+    /// Whether it is only the top of something, out in the open.
+    fn is_perch(&self) -> bool {
+        self.kind == FindingKind::Unreachable
+            && matches!(self.reason.kind, ReasonKind::TooHigh | ReasonKind::Disconnected)
+            && self.subject.as_ref().is_some_and(|subject| subject.remark.is_empty())
+    }
+
     /// A finding whose reason says it all.
     pub fn plain(kind: FindingKind, reason: Reason) -> Self {
         Self { kind, reason, area: 0.0, weight: 1.0, subject: None }
@@ -59,7 +69,15 @@ pub(super) fn rank(
     entries.sort_by(|a, b| a.lead.kind.cmp(&b.lead.kind).then(b.weight.total_cmp(&a.weight)));
     let mut findings = Vec::new();
     for of_kind in entries.chunk_by(|a, b| a.lead.kind == b.lead.kind) {
-        let (shown, rest) = of_kind.split_at(most.min(of_kind.len()));
+        let (mut room, mut room_for_perches) = (most, most.div_ceil(PERCH_SHARE));
+        let (shown, rest): (Vec<_>, Vec<_>) = of_kind.iter().partition(|entry| {
+            let perches = usize::from(entry.lead.is_perch());
+            let is_shown = room > 0 && room_for_perches >= perches;
+            if is_shown {
+                (room, room_for_perches) = (room - 1, room_for_perches - perches);
+            }
+            is_shown
+        });
         findings.extend(shown.iter().map(|entry| entry.finding(survey)));
         for entry in rest {
             passed_over.push((entry.lead.kind, entry.area + entry.similar_area));

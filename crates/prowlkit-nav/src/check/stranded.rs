@@ -1,67 +1,89 @@
 //! Floors that cannot be reached, floors that cannot be left, and spawn points that are cut off.
 
-use super::ranking::{Candidate, Subject};
-use super::{FindingKind, Place, Review};
-use crate::explain::{FloorId, Point, Side};
-use crate::{Action, Polygon, Reason, ReasonKind};
+use prowlkit_world::Vec3;
 
-/// A ceiling this many agents high or lower makes a floor a room.
-const ROOM_HEIGHT: f32 = 6.0;
+use super::district::District;
+use super::ranking::Candidate;
+use super::{FindingKind, MARGIN, Place, Review};
+use crate::explain::{Divide, FloorId, Point, Side};
+use crate::{Action, Reason, ReasonKind};
+
 /// What a floor under the open sky counts for beside a room: most are roofs, which nobody is meant to reach.
 const OUTDOOR_WEIGHT: f32 = 0.1;
+/// The least floor that makes a room, in squares of the agent's radius.
+const SMALLEST_ROOM: f32 = 8.0;
 /// The distance from reachable floor, in studs, at which a floor counts for half.
 const HALF_WEIGHT_DISTANCE: f32 = 30.0;
-
-/// Floors that all lead to each other.
-struct District {
-    floors: Side,
-    heart: Place,
-    area: f32,
-}
+/// The fewest polygons of a district that could be the real level beyond a lobby.
+const SMALLEST_ARENA: usize = 100;
 
 /// A finding that still needs its reason.
 struct Suspect<'a> {
     kind: FindingKind,
-    trip: (&'a Side, prowlkit_world::Vec3, Place),
+    trip: (&'a Side, Vec3, Place),
     district: &'a District,
     weight: f32,
     remark: String,
 }
 
+/// Many places spawn their players in a lobby, and move them by script. So if most of the level's
+/// detail is out of reach, this says so once and moves the review there.
+pub(super) fn leave_lobby(review: &mut Review, districts: &[District]) -> Option<Candidate> {
+    let detail = |side: &Side| review.floors.polygons(side).count();
+    let arena = districts.iter().max_by_key(|district| detail(&district.floors))?;
+    if !review.options.starts.is_empty() || detail(&arena.floors) <= SMALLEST_ARENA.max(2 * detail(&review.reached)) {
+        return None;
+    }
+    let mut reason = review.explain(&[review.trip_to(arena.heart)]).pop()?;
+    reason.message += ". The other findings are for an agent that is put there";
+    review.starts = vec![arena.heart];
+    review.reached = review.reached.union(&review.floors.reached_from([arena.heart.floor]));
+    let subject = arena.subject(review.survey, ", the main part of the level".into());
+    Some(Candidate { kind: FindingKind::Unreachable, reason, area: arena.area, weight: f32::MAX, subject })
+}
+
 /// The findings, and the kind and area of those too slight to explain.
-pub(super) fn review(review: &Review) -> (Vec<Candidate>, Vec<(FindingKind, f32)>) {
-    let floors = &review.floors;
-    let district = |side: Side| {
-        Some(District { heart: floors.heart(&side)?.into(), area: floors.area(&side), floors: side })
-    };
-    let mut districts: Vec<_> = floors.districts().filter_map(district).collect();
-    districts.retain(|district| !floors.network[district.heart.floor].is_forbidden);
-    districts.sort_by(|a, b| b.area.total_cmp(&a.area));
+pub(super) fn review(review: &Review, districts: &[District]) -> (Vec<Candidate>, Vec<(FindingKind, f32)>) {
     let (reached, unreached): (Vec<_>, Vec<_>) =
         districts.iter().partition(|district| review.reached.has(district.heart.floor));
-
     let camps = camps(review, &reached);
     let mut suspects = cut_off_spawns(&camps);
     let mut passed_over = Vec::new();
-    let traps = reached.iter().filter_map(|district| trap(review, district)).collect();
-    let unreachable = unreached.iter().map(|district| unreachable(review, district)).collect();
-    for mut of_kind in [traps, unreachable] as [Vec<Suspect>; 2] {
+    let traps: Vec<_> = reached.iter().filter_map(|district| trap(review, district)).collect();
+    for mut of_kind in [traps, unreached.iter().map(|district| unreachable(review, district)).collect()] {
         of_kind.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-        let is_roomy = |suspect: &Suspect| suspect.district.area >= review.survey.agent.radius.powi(2);
-        let mut room = review.shortlist();
-        for suspect in of_kind {
-            if room > 0 && is_roomy(&suspect) {
-                suspects.push(suspect);
-                room -= 1;
-            } else {
-                passed_over.push((suspect.kind, suspect.district.area));
+        let rest = of_kind.split_off(review.shortlist().min(of_kind.len()));
+        passed_over.extend(rest.iter().map(|suspect| (suspect.kind, suspect.district.area)));
+        suspects.extend(of_kind);
+    }
+    let mut reasons = review.explain(&suspects.iter().map(|suspect| suspect.trip).collect::<Vec<_>>());
+    follow_chains(review, &mut suspects, &mut reasons);
+    let candidates = suspects.into_iter().zip(reasons).map(|(suspect, reason)| suspect.candidate(review, reason));
+    (candidates.collect(), passed_over)
+}
+
+/// A floor that is far from all reachable ones may be the next stage of a course. It is then set
+/// against the stage before, so that each jump that fails is told.
+fn follow_chains(review: &Review, suspects: &mut [Suspect], reasons: &mut [Reason]) {
+    let floors = &review.floors;
+    loop {
+        let is_remote = |suspect: &Suspect, reason: &Reason| suspect.kind == FindingKind::Unreachable && reason.kind == ReasonKind::Disconnected;
+        let explained = suspects.iter().zip(&*reasons).filter(|(suspect, reason)| !is_remote(suspect, reason));
+        let near = review.reached.union(&floors.reached_from(explained.map(|(suspect, _)| suspect.district.heart.floor)));
+        let remote = suspects.iter().zip(&*reasons).enumerate().filter(|(_, (suspect, reason))| is_remote(suspect, reason));
+        let steps = remote.filter(|(_, (suspect, _))| !near.has(suspect.district.heart.floor)).map(|(index, (suspect, _))| {
+            let (_, start, goal) = suspect.trip;
+            (index, Divide::new(floors, &near, start, &suspect.district.floors, goal.position, MARGIN))
+        });
+        let nearest = steps.min_by(|a, b| a.1.width().total_cmp(&b.1.width()));
+        match nearest.map(|(index, divide)| (index, divide.at_its_narrowest(review.survey))) {
+            Some((index, reason)) if reason.kind != ReasonKind::Disconnected => {
+                suspects[index].remark += ", past another floor that cannot be reached";
+                reasons[index] = reason;
             }
+            _ => return,
         }
     }
-    let reasons = review.explain(&suspects.iter().map(|suspect| suspect.trip).collect::<Vec<_>>());
-    let candidates =
-        suspects.into_iter().zip(reasons).map(|(suspect, reason)| suspect.candidate(review, reason));
-    (candidates.collect(), passed_over)
 }
 
 impl Suspect<'_> {
@@ -72,15 +94,8 @@ impl Suspect<'_> {
             ReasonKind::Disconnected => 0.3,
             _ => 4.0,
         };
-        let (part, position) = review.survey.footing(self.district.heart.position);
-        let subject = Some(Subject { part, position, remark: self.remark });
-        Candidate {
-            kind: self.kind,
-            reason,
-            area: self.district.area,
-            weight: self.weight * nearness,
-            subject,
-        }
+        let subject = self.district.subject(review.survey, self.remark);
+        Candidate { kind: self.kind, reason, area: self.district.area, weight: self.weight * nearness, subject }
     }
 }
 
@@ -131,10 +146,8 @@ fn trap<'a>(review: &Review, district: &'a District) -> Option<Suspect<'a>> {
 
 fn unreachable<'a>(review: &'a Review, district: &'a District) -> Suspect<'a> {
     let Review { survey, floors, .. } = review;
-    let polygons = district.floors.iter().flat_map(|floor| &floors.network[floor].polygons);
-    let covered = polygons
-        .filter(|polygon| survey.ceiling(polygon.centre(), ROOM_HEIGHT * survey.agent.height).is_some());
-    let indoors: f32 = covered.map(Polygon::area).sum();
+    let indoors = district.indoor_area(*survey, floors);
+    let is_room = indoors > (district.area / 2.0).max(SMALLEST_ROOM * survey.agent.radius.powi(2));
     let bounds = floors.bounds(&district.floors);
     let gap = |floor: FloorId| {
         let other = floors.network[floor].bounds;
@@ -147,6 +160,6 @@ fn unreachable<'a>(review: &'a Review, district: &'a District) -> Suspect<'a> {
         district,
         weight: (indoors + OUTDOOR_WEIGHT * (district.area - indoors))
             / (1.0 + distance / survey.studs(HALF_WEIGHT_DISTANCE)),
-        remark: if indoors > district.area / 2.0 { ", indoors" } else { "" }.into(),
+        remark: if is_room { ", indoors" } else { "" }.into(),
     }
 }

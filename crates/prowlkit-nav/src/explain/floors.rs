@@ -40,6 +40,10 @@ impl Side {
     pub fn iter(&self) -> impl Iterator<Item = FloorId> {
         self.0.iter().copied()
     }
+
+    pub fn union(&self, other: &Self) -> Self {
+        self.iter().chain(other.iter()).collect()
+    }
 }
 
 impl FromIterator<FloorId> for Side {
@@ -167,6 +171,10 @@ impl<'a> Floors<'a> {
             floor,
             self.network[floor].polygons.iter().max_by(|a, b| a.area().total_cmp(&b.area()))?.centre(),
         ))
+    }
+
+    pub fn polygons(&self, side: &Side) -> impl Iterator<Item = &Polygon<'a>> {
+        side.iter().flat_map(|floor| &self.network[floor].polygons)
     }
 
     pub fn area(&self, side: &Side) -> f32 {

@@ -18,7 +18,7 @@ use prowlkit_world::{Vec3, World};
 pub(crate) use ends::off_floor;
 pub(crate) use floors::{FloorId, Floors, Side};
 pub use reason::{Reason, ReasonKind};
-pub(crate) use remedies::{Divide, diagnose, points_along};
+pub(crate) use remedies::{Divide, diagnose, points_along, stretch_beyond};
 pub(crate) use rules::{barred, loose_end};
 pub(crate) use survey::Survey;
 pub(crate) use words::{Area, Figure, Point, part_name};

@@ -2,6 +2,7 @@
 
 use prowlkit_world::{SolidId, Vec3};
 
+use super::survey::SPARE;
 use super::{Figure, Point, Reason, ReasonKind, Survey, part_name};
 
 /// A solid, or the terrain.
@@ -101,10 +102,10 @@ impl Obstacle {
         let steps = || format!("this agent steps {}", Figure(agent.step));
         let message = match self.form {
             Form::Squeeze { width, .. } => {
-                let (width, needed) = (Figure(width), Figure(2.0 * agent.radius));
-                format!(
-                    "the gap between {part} and {other} at {place} is {width} wide; this agent needs {needed}"
-                )
+                let (needed, sure) = (2.0 * agent.radius, 2.0 * agent.radius + SPARE * agent.units.stud());
+                let doubt = if (needed..sure).contains(&width) { format!(", and {} to be sure of a path", Figure(sure)) } else { String::new() };
+                let (width, needed) = (Figure(width), Figure(needed));
+                format!("the gap between {part} and {other} at {place} is {width} wide; this agent needs {needed}{doubt}")
             }
             Form::Shelf { .. } => {
                 format!(
@@ -140,11 +141,9 @@ impl Obstacle {
                 } else {
                     String::new()
                 };
-                let reach = format!(
-                    "this agent jumps about {:.1} across",
-                    agent.jump_reach(rise).unwrap_or_default()
-                );
-                let limit = ability(reach, "this agent only walks".into());
+                let reach = agent.jump_reach(rise).unwrap_or_default();
+                let doubt = if reach > width { ", but no clear arc was found here" } else { "" };
+                let limit = ability(format!("this agent jumps about {reach:.1} across{doubt}"), "this agent only walks".into());
                 format!("the gap from {part} to {other} at {place} is {} wide{slant}; {limit}", Figure(width))
             }
             Form::Truss { .. } => format!("reachable if it could climb {part} at {place}"),

@@ -3,7 +3,7 @@
 use prowlkit_world::{Aabb, Vec3, World};
 
 use super::obstacle::Obstacle;
-use super::{Floors, Reason, ReasonKind, Side, Survey, rules};
+use super::{FloorId, Floors, Reason, ReasonKind, Side, Survey, rules};
 use crate::{Action, AgentProfile, NavMesh, PathOptions, Waypoint};
 
 /// Ground to bake around a divide when there is only one to explain, in studs.
@@ -51,33 +51,41 @@ impl<'a> Divide<'a> {
         }
     }
 
-    /// The stretch of `other`'s path over the divide: from where it leaves the near side for good, to the
-    /// next floor that `floors` has.
-    pub fn crossing(&self, floors: &Floors, other: &NavMesh) -> Option<Vec<Waypoint>> {
-        let ([start, goal], [from, to]) = (self.ends, self.closest);
-        // The window may cut off the ends, or the long way round between them.
-        let pairs = [(from, goal), (start, goal), (start, to), (from, to)];
-        let is_on_other = |point| {
-            other
-                .nearest(point)
-                .is_some_and(|spot| (spot.position.y - point.y).abs() < other.profile().height)
-        };
-        let options = PathOptions {
-            spacing: Some(SAMPLE_SPACING * other.profile().units.stud()),
-            ..PathOptions::default()
-        };
-        let mut usable = pairs.into_iter().filter(|&(from, to)| is_on_other(from) && is_on_other(to));
-        let route = usable.find_map(|(from, to)| other.find_path(from, to, &options).ok())?.waypoints;
-        let under: Vec<_> = route.iter().map(|waypoint| floors.under(waypoint.position)).collect();
-        let is_near = |floor: &Option<_>| floor.is_some_and(|floor| self.near.has(floor));
-        let left = under.iter().rposition(is_near).unwrap_or(0);
-        let landed = under
-            .iter()
-            .skip(left + 1)
-            .position(Option::is_some)
-            .map_or(route.len(), |count| left + count + 2);
-        route.get(left..landed).map(<[_]>::to_vec)
+    /// The distance between the sides.
+    pub fn width(&self) -> f32 {
+        self.closest[0].distance(self.closest[1])
     }
+
+    /// What lies between the sides where they come nearest.
+    pub fn at_its_narrowest(&self, survey: Survey) -> Reason {
+        survey.between(self.closest[0], self.closest[1]).describe(survey)
+    }
+
+    /// Where an agent with another navmesh gets over the divide.
+    fn crossing(&self, floors: &Floors, other: &NavMesh) -> Option<Vec<Waypoint>> {
+        let ([start, goal], [from, to]) = (self.ends, self.closest);
+        let is_on_other = |point| other.nearest(point).is_some_and(|spot| (spot.position.y - point.y).abs() < other.profile().height);
+        // The window may cut off the ends, or the long way round between them.
+        let pairs = [[from, goal], [start, goal], [start, to], [from, to]];
+        let mut usable = pairs.into_iter().filter(|ends| ends.iter().all(|&end| is_on_other(end)));
+        usable.find_map(|ends| stretch_beyond(floors, |floor| self.near.has(floor), other, ends))
+    }
+}
+
+/// The stretch of a path on `other` from the last of `floors` that `is_behind`, to the next of them.
+pub(crate) fn stretch_beyond(
+    floors: &Floors,
+    is_behind: impl Fn(FloorId) -> bool,
+    other: &NavMesh,
+    [from, to]: [Vec3; 2],
+) -> Option<Vec<Waypoint>> {
+    let spacing = Some(SAMPLE_SPACING * other.profile().units.stud());
+    let mut route = other.find_path(from, to, &PathOptions { spacing, ..PathOptions::default() }).ok()?.waypoints;
+    let under = |waypoint: &Waypoint| floors.under(waypoint.position);
+    route.drain(..route.iter().rposition(|waypoint| under(waypoint).is_some_and(&is_behind)).unwrap_or(0));
+    let landing = route.iter().skip(1).position(|waypoint| under(waypoint).is_some());
+    route.truncate(landing.map_or(usize::MAX, |index| index + 2));
+    Some(route)
 }
 
 /// One way in which an agent could differ. A number scales the measure that it changes.
@@ -181,10 +189,6 @@ pub(crate) fn diagnose(survey: Survey, floors: &Floors, divides: &[Divide]) -> V
             *reason = divide.crossing(floors, &mesh).and_then(|route| remedy.explain(survey, &route));
         }
     }
-    let last_resort = |divide: &Divide| survey.between(divide.closest[0], divide.closest[1]).describe(survey);
-    reasons
-        .into_iter()
-        .zip(divides)
-        .map(|(reason, divide)| reason.unwrap_or_else(|| last_resort(divide)))
-        .collect()
+    let or_measured = |(reason, divide): (Option<Reason>, &Divide)| reason.unwrap_or_else(|| divide.at_its_narrowest(survey));
+    reasons.into_iter().zip(divides).map(or_measured).collect()
 }

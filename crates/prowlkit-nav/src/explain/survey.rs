@@ -9,7 +9,7 @@ use super::obstacle::{Form, Obstacle, Part};
 use crate::{Action, AgentProfile, Waypoint};
 
 /// Room beyond its own size, in studs, that an agent may need before the bake finds a way.
-const SPARE: f32 = 0.5;
+pub(super) const SPARE: f32 = 0.5;
 /// Lifts a probe off the surface that it starts from, in studs.
 const HAIR: f32 = 0.05;
 /// Walls face each other when the cosine between their normals is below this.

@@ -8,25 +8,28 @@ use glam::{IVec2, Vec3Swizzles};
 use petgraph::algo::astar;
 use petgraph::graph::EdgeReference;
 use petgraph::visit::{EdgeFiltered, EdgeRef};
-use prowlkit_world::{Filter, Name, Vec3, World};
+use prowlkit_world::{Aabb, Filter, Name, Vec3, World};
 use rustc_hash::FxHashMap;
 
 use super::{Graph, GraphNode, NodeId, Passage};
+use crate::flat::{contains, lift};
 use crate::search::Prices;
 use crate::{Action, Crossing, NavMesh, PathOptions, Polygon};
 
-/// Points nearer than this may share a node. Like the next three, it is in studs.
-const SHARED: f32 = 10.0;
+/// Points nearer than this may share a node. Like the next four, it is in studs.
+const SHARED: f32 = 9.0;
+/// The distance between nodes on open floor, so that no agent is far from one.
+const LATTICE: f32 = 16.0;
 /// The longest shortcut.
-const LONGEST: f32 = 80.0;
+const LONGEST: f32 = 64.0;
 /// How far from the ends of a long doorway its nodes are, so that routes hug corners.
 const CORNER_INSET: f32 = 1.0;
 /// The height at which a link must be clear, as for the automatic links of hand-made graphs.
 const SIGHT_HEIGHT: f32 = 1.5;
 /// A shortcut is added if the way round is this many times as long.
-const WALK_STRETCH: f32 = 1.12;
+const WALK_STRETCH: f32 = 1.1;
 /// Likewise for a jump, a drop or a climb, which take two nodes of their own.
-const LEAP_STRETCH: f32 = 2.5;
+const LEAP_STRETCH: f32 = 2.0;
 
 impl Graph {
     /// A graph that joins what `mesh` joins, less what `options` forbids. Jumps, climbs and links keep
@@ -91,6 +94,13 @@ impl<'a> Tracer<'a> {
             self.node_near(centre);
         } else {
             self.node_at(centre);
+        }
+        let pitch = LATTICE * self.stud;
+        let bounds = Aabb::from_points(polygon.corners().iter().copied());
+        let (low, high) = ((bounds.min.xz() / pitch).floor().as_ivec2(), (bounds.max.xz() / pitch).floor().as_ivec2());
+        let lattice = (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| (IVec2::new(x, y).as_vec2() + 0.5) * pitch));
+        for point in lattice.filter(|&point| polygon.label().is_none() && contains(polygon.corners(), point)) {
+            self.join(polygon, polygon.on_floor(lift(point, 0.0)));
         }
         for (_, [a, b]) in polygon.portals() {
             // Both polygons must arrive at the very same points.

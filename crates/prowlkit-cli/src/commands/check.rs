@@ -15,7 +15,7 @@ use crate::view::{Scene, ViewArgs};
 pub struct Args {
     #[command(flatten)]
     level: LevelArgs,
-    /// Where agents start, as a point or a name; repeatable [default: the spawn points, or the largest floor]
+    /// Where agents start, as a point or a name; repeatable [default: the spawn points, or the main floor]
     #[arg(long, value_name = "X,Y,Z", value_parser = args::place, allow_hyphen_values = true)]
     from: Vec<args::Place>,
     /// A part, model or region that must be reachable, or else exit 1; repeatable
@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Outcome {
         targets: args.targets.iter().map(Into::into).collect(),
         path: args.route.options(&mesh)?,
         max_findings: args.most,
-        ..CheckOptions::default()
+        places: level.markers.iter().map(|marker| (marker.name.clone(), marker.position)).collect(),
     };
     let spinner = progress::spinner("Checking");
     let report = check(&level.world, &mesh, &options).into_diagnostic()?;

@@ -13,16 +13,31 @@ pub(super) struct District {
     /// A point well within it.
     pub heart: Place,
     pub area: f32,
+    pub polygons: usize,
 }
 
 /// The districts that are allowed and are more than a speck, the largest first.
 pub(super) fn all(floors: &Floors) -> Vec<District> {
-    let district = |side: Side| Some(District { heart: floors.heart(&side)?.into(), area: floors.area(&side), floors: side });
+    let district = |side: Side| {
+let (area, polygons) = (floors.area(&side), floors.polygons(&side).count());
+Some(District { heart: floors.heart(&side)?.into(), area, polygons, floors: side })
+};
     let speck = floors.mesh.profile().radius.powi(2);
     let mut districts: Vec<_> = floors.districts().filter_map(district).collect();
     districts.retain(|district| district.area >= speck && !floors.network[district.heart.floor].is_forbidden);
     districts.sort_by(|a, b| b.area.total_cmp(&a.area));
     districts
+}
+
+/// The district where the game is likeliest played: the one with the most polygons. The largest is
+/// often a roof or the lid of a skybox.
+pub(super) fn main(districts: &[District]) -> Option<&District> {
+    districts.iter().rev().max_by_key(|district| district.polygons)
+}
+
+/// The least floor that an agent could be meant to walk about on.
+pub(super) fn smallest_room(survey: Survey) -> f32 {
+    8.0 * survey.agent.radius.powi(2)
 }
 
 impl District {

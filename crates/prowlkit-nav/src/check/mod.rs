@@ -21,7 +21,7 @@ const MARGIN: f32 = 32.0;
 /// What to check.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CheckOptions {
-    /// Where agents start. Default: the spawn points or, with none, the largest floor.
+    /// Where agents start. Default: the spawn points or, with none, the floor with the most detail.
     pub starts: Vec<Vec3>,
     /// Names of parts, models, regions or `places` that must be reachable from a start.
     pub targets: Vec<Name>,
@@ -71,7 +71,11 @@ pub enum CheckError {
 pub fn check(world: &World, mesh: &NavMesh, options: &CheckOptions) -> Result<CheckReport, CheckError> {
     let survey = Survey { world, agent: mesh.profile() };
     let floors = Floors::new(mesh, &options.path);
-    let (starts, mut candidates) = find_starts(survey, &floors, options)?;
+    let districts = district::all(&floors);
+    let (mut starts, mut candidates) = find_starts(survey, &floors, options)?;
+    if starts.is_empty() {
+        starts.push(district::main(&districts).ok_or(CheckError::NoFloor)?.heart);
+    }
     let reached = floors.reached_from(starts.iter().map(|start| start.floor));
     let mut review = Review { survey, floors, options, starts, reached };
     let targets = targets::review(&review)?;
@@ -80,7 +84,6 @@ pub fn check(world: &World, mesh: &NavMesh, options: &CheckOptions) -> Result<Ch
 
     let loose = mesh.loose_links().iter().map(|link| loose_end(survey, mesh, link));
     candidates.extend(loose.map(|reason| Candidate::plain(FindingKind::LooseLink, reason)));
-    let districts = district::all(&review.floors);
     candidates.extend(stranded::leave_lobby(&mut review, &districts));
     let (stranded, passed_over) = stranded::review(&review, &districts);
     candidates.extend(stranded);
@@ -122,10 +125,6 @@ fn find_starts(
             Ok(start) => starts.push(start),
             Err(reason) => strays.push(Candidate::plain(FindingKind::Spawn, reason)),
         }
-    }
-    if starts.is_empty() {
-        let allowed = floors.network.node_indices().filter(|&floor| !floors.network[floor].is_forbidden);
-        starts.push(floors.heart(&allowed.collect()).ok_or(CheckError::NoFloor)?.into());
     }
     Ok((starts, strays))
 }

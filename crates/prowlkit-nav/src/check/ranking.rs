@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use prowlkit_world::{SolidId, Vec3};
 
+use super::district::smallest_room;
 use super::{Finding, FindingKind, Omitted};
 use crate::explain::{Area, Point, Survey, part_name};
 use crate::{Reason, ReasonKind};
@@ -11,6 +12,8 @@ use crate::{Reason, ReasonKind};
 /// Causes of one sort that are nearer than this, in studs, are one obstacle.
 const SAME_PLACE: f32 = 6.0;
 
+/// Copies of one mistake measure the same to within this, in studs.
+const SAME_SIZE: f32 = 0.25;
 /// Roofs, treetops and the like get at most one place in this many.
 const PERCH_SHARE: usize = 3;
 
@@ -34,9 +37,9 @@ pub(super) struct Subject {
 
 impl Candidate {
     /// Whether it is only the top of something, out in the open.
-    fn is_perch(&self) -> bool {
+    fn is_perch(&self, survey: Survey) -> bool {
         self.kind == FindingKind::Unreachable
-            && matches!(self.reason.kind, ReasonKind::TooHigh | ReasonKind::Disconnected)
+            && (matches!(self.reason.kind, ReasonKind::TooHigh | ReasonKind::Disconnected) || self.area < smallest_room(survey))
             && self.subject.as_ref().is_some_and(|subject| subject.remark.is_empty())
     }
 
@@ -71,7 +74,7 @@ pub(super) fn rank(
     for of_kind in entries.chunk_by(|a, b| a.lead.kind == b.lead.kind) {
         let (mut room, mut room_for_perches) = (most, most.div_ceil(PERCH_SHARE));
         let (shown, rest): (Vec<_>, Vec<_>) = of_kind.iter().partition(|entry| {
-            let perches = usize::from(entry.lead.is_perch());
+            let perches = usize::from(entry.lead.is_perch(survey));
             let is_shown = room > 0 && room_for_perches >= perches;
             if is_shown {
                 (room, room_for_perches) = (room - 1, room_for_perches - perches);
@@ -116,11 +119,12 @@ fn merge_by_obstacle(survey: Survey, candidates: Vec<Candidate>) -> Vec<Entry> {
 
 /// Copies of one mistake, such as every house's door, are told once.
 fn fold_alike(survey: Survey, entries: Vec<Entry>) -> Vec<Entry> {
-    let likeness = |entry: &Entry| -> Option<(FindingKind, ReasonKind, Vec<String>, String)> {
+    let likeness = |entry: &Entry| {
         let Candidate { kind, reason, subject, .. } = &entry.lead;
         let mut parts: Vec<_> = reason.solids.iter().map(|&id| part_name(survey.world, Some(id))).collect();
         parts.sort();
-        Some((*kind, reason.kind, parts, subject.as_ref()?.remark.clone()))
+        let size = reason.measured.filter(|_| !entry.lead.is_perch(survey)).map(|size| (size / survey.studs(SAME_SIZE)).round());
+        Some((*kind, reason.kind, parts, size, subject.as_ref()?.remark.clone()))
     };
     let mut folded: Vec<(_, Entry)> = Vec::new();
     for entry in entries {

@@ -2,7 +2,7 @@
 
 use prowlkit_world::Vec3;
 
-use super::district::District;
+use super::district::{self, District};
 use super::ranking::Candidate;
 use super::{FindingKind, MARGIN, Place, Review};
 use crate::explain::{Divide, FloorId, Point, Side};
@@ -10,8 +10,6 @@ use crate::{Action, Reason, ReasonKind};
 
 /// What a floor under the open sky counts for beside a room: most are roofs, which nobody is meant to reach.
 const OUTDOOR_WEIGHT: f32 = 0.1;
-/// The least floor that makes a room, in squares of the agent's radius.
-const SMALLEST_ROOM: f32 = 8.0;
 /// The distance from reachable floor, in studs, at which a floor counts for half.
 const HALF_WEIGHT_DISTANCE: f32 = 30.0;
 /// The fewest polygons of a district that could be the real level beyond a lobby.
@@ -29,9 +27,8 @@ struct Suspect<'a> {
 /// Many places spawn their players in a lobby, and move them by script. So if most of the level's
 /// detail is out of reach, this says so once and moves the review there.
 pub(super) fn leave_lobby(review: &mut Review, districts: &[District]) -> Option<Candidate> {
-    let detail = |side: &Side| review.floors.polygons(side).count();
-    let arena = districts.iter().max_by_key(|district| detail(&district.floors))?;
-    if !review.options.starts.is_empty() || detail(&arena.floors) <= SMALLEST_ARENA.max(2 * detail(&review.reached)) {
+    let (arena, lobby) = (district::main(districts)?, review.floors.polygons(&review.reached).count());
+    if !review.options.starts.is_empty() || arena.polygons <= SMALLEST_ARENA.max(2 * lobby) {
         return None;
     }
     let mut reason = review.explain(&[review.trip_to(arena.heart)]).pop()?;
@@ -147,7 +144,7 @@ fn trap<'a>(review: &Review, district: &'a District) -> Option<Suspect<'a>> {
 fn unreachable<'a>(review: &'a Review, district: &'a District) -> Suspect<'a> {
     let Review { survey, floors, .. } = review;
     let indoors = district.indoor_area(*survey, floors);
-    let is_room = indoors > (district.area / 2.0).max(SMALLEST_ROOM * survey.agent.radius.powi(2));
+    let is_room = indoors > (district.area / 2.0).max(district::smallest_room(*survey));
     let bounds = floors.bounds(&district.floors);
     let gap = |floor: FloorId| {
         let other = floors.network[floor].bounds;

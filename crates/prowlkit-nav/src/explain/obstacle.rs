@@ -5,6 +5,9 @@ use prowlkit_world::{SolidId, Vec3};
 use super::survey::SPARE;
 use super::{Figure, Point, Reason, ReasonKind, Survey, part_name};
 
+/// Said of a jump that is within reach, and yet was not found.
+const NO_ARC: &str = ", but has no room to land or no clear arc";
+
 /// A solid, or the terrain.
 pub(super) type Part = Option<SolidId>;
 
@@ -54,6 +57,7 @@ pub(crate) enum Form {
     Wall {
         part: Part,
     },
+    Door { part: Part },
     /// Two floors too far apart for any one thing to be at fault.
     Distance {
         banks: [Part; 2],
@@ -72,8 +76,18 @@ impl Form {
             Self::Fall { .. } => ReasonKind::TooDeep,
             Self::Chasm { .. } => ReasonKind::TooWide,
             Self::Truss { .. } => ReasonKind::NeedsClimb,
-            Self::Wall { .. } => ReasonKind::Blocked,
+            Self::Wall { .. } | Self::Door { .. } => ReasonKind::Blocked,
             Self::Distance { .. } => ReasonKind::Disconnected,
+        }
+    }
+
+    fn measured(self) -> Option<f32> {
+        match self {
+            Self::Squeeze { width, .. } | Self::Chasm { width, .. } => Some(width),
+            Self::Ceiling { headroom: height, .. } | Self::Rise { height, .. } => Some(height),
+            Self::Slope { degrees, .. } => Some(degrees),
+            Self::Fall { depth, .. } => Some(depth),
+            _ => None,
         }
     }
 
@@ -88,7 +102,8 @@ impl Form {
             | Self::Rise { part, .. }
             | Self::Fall { part, .. }
             | Self::Truss { part }
-            | Self::Wall { part } => [part, None],
+            | Self::Door { part }
+| Self::Wall { part } => [part, None],
         }
     }
 }
@@ -128,7 +143,8 @@ impl Obstacle {
                 )
             }
             Form::Rise { height, .. } => {
-                let limit = ability(format!("this agent jumps {}", Figure(agent.jump_height)), steps());
+                let doubt = if height <= agent.jump_height { NO_ARC } else { "" };
+                let limit = ability(format!("this agent jumps {}{doubt}", Figure(agent.jump_height)), steps());
                 format!("{part} at {place} is {} high; {limit}", Figure(height))
             }
             Form::Fall { depth, .. } => {
@@ -142,19 +158,21 @@ impl Obstacle {
                     String::new()
                 };
                 let reach = agent.jump_reach(rise).unwrap_or_default();
-                let doubt = if reach > width { ", but no clear arc was found here" } else { "" };
+                let doubt = if reach > width { NO_ARC } else { "" };
                 let limit = ability(format!("this agent jumps about {reach:.1} across{doubt}"), "this agent only walks".into());
                 format!("the gap from {part} to {other} at {place} is {} wide{slant}; {limit}", Figure(width))
             }
             Form::Truss { .. } => format!("reachable if it could climb {part} at {place}"),
             Form::Wall { .. } => format!("{part} at {place} stands in the way, and no opening leads past it"),
+            Form::Door { .. } => format!("{part} at {place} is shut; if agents may open it, make it pass-through"),
             Form::Distance { across, rise, .. } => format!(
                 "no floor leads there: from {part} at {place}, the nearest within reach, {other} is {} away and {}",
                 Figure(across),
                 up_or_down(rise)
             ),
         };
-        Reason::new(self.form.kind(), self.position, message).blaming(self.form.parts().into_iter().flatten())
+        let solids = self.form.parts().into_iter().flatten().collect();
+        Reason { kind: self.form.kind(), message, position: self.position, measured: self.form.measured(), solids }
     }
 }
 

@@ -14,6 +14,9 @@ pub struct Reason {
     pub message: String,
     /// Where to look.
     pub position: Vec3,
+    /// The width, headroom, height, depth or slope that was measured, if the cause has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub measured: Option<f32>,
     /// The solids at fault.
     #[serde(skip)]
     pub solids: Vec<SolidId>,
@@ -21,7 +24,7 @@ pub struct Reason {
 
 impl Reason {
     pub(super) fn new(kind: ReasonKind, position: Vec3, message: String) -> Self {
-        Self { kind, message, position, solids: Vec::new() }
+        Self { kind, message, position, measured: None, solids: Vec::new() }
     }
 
     pub(super) fn blaming(self, solids: impl IntoIterator<Item = SolidId>) -> Self {
@@ -69,7 +72,7 @@ pub enum ReasonKind {
     TooDeep,
     /// A gap in the floor is wider than the agent jumps.
     TooWide,
-    /// A solid stands in the way, and no opening was found.
+    /// A wall or a shut door stands in the way.
     Blocked,
     /// No floor that can be reached comes near the goal's.
     Disconnected,

@@ -1,8 +1,11 @@
 //! Finds what divides two sets of floors, by asking which slightly different agent would get across.
 
+use std::borrow::Cow;
+
 use prowlkit_world::{Aabb, Vec3, World};
 
 use super::obstacle::Obstacle;
+use super::survey::is_door;
 use super::{FloorId, Floors, Reason, ReasonKind, Side, Survey, rules};
 use crate::{Action, AgentProfile, NavMesh, PathOptions, Waypoint};
 
@@ -88,37 +91,44 @@ pub(crate) fn stretch_beyond(
     Some(route)
 }
 
-/// One way in which an agent could differ. A number scales the measure that it changes.
+/// One way in which an agent could differ, or its world. A number scales the measure that it changes.
 #[derive(Clone, Copy)]
 enum Remedy {
     Jumping,
     Climbing,
     Thinner(f32),
     Shorter(f32),
+    OpenDoors,
     Steeper,
     Higher(f32),
     Further,
 }
 
 /// The smallest changes come first, so that the nearest miss is the one reported.
-const REMEDIES: [Remedy; 10] = [
+const REMEDIES: [Remedy; 11] = [
     Remedy::Jumping,
     Remedy::Climbing,
     Remedy::Thinner(0.6),
     Remedy::Shorter(0.55),
+    Remedy::OpenDoors,
     Remedy::Steeper,
     Remedy::Higher(1.5),
     Remedy::Further,
-    Remedy::Thinner(0.25),
-    Remedy::Shorter(0.25),
+    Remedy::Thinner(0.4),
+    Remedy::Shorter(0.3),
     Remedy::Higher(3.0),
 ];
 
 impl Remedy {
-    /// The changed agent, unless the change could make no difference.
-    fn apply(self, world: &World, agent: &AgentProfile) -> Option<AgentProfile> {
-        let mut other = agent.clone();
+    /// The changed world and agent, unless the change could make no difference.
+    fn apply<'a>(self, Survey { world, agent }: Survey<'a>) -> Option<(Cow<'a, World>, AgentProfile)> {
+        let (mut changed, mut other) = (Cow::Borrowed(world), agent.clone());
         match self {
+            Self::OpenDoors => {
+                for (id, _) in world.solids().filter(|(_, solid)| solid.collides && is_door(solid)) {
+                    changed.to_mut().remove_solid(id);
+                }
+            }
             Self::Jumping => other.can_jump = true,
             Self::Climbing => other.can_climb |= world.solids().any(|(_, solid)| solid.climbable),
             Self::Thinner(scale) => other.radius *= scale,
@@ -133,7 +143,7 @@ impl Remedy {
             Self::Further if agent.can_jump => other.speed *= 2.0,
             Self::Higher(_) | Self::Further => {}
         }
-        (other != *agent).then_some(other)
+        (other != *agent || matches!(changed, Cow::Owned(_))).then_some((changed, other))
     }
 
     /// What the changed agent got past on `route`.
@@ -142,6 +152,7 @@ impl Remedy {
         match self {
             Self::Thinner(_) => survey.squeeze(&points).or_else(|| survey.nearest_wall(&points)),
             Self::Shorter(_) => survey.lowest(&points),
+            Self::OpenDoors => survey.door(&points),
             Self::Steeper => survey.steepest(&points),
             Self::Jumping | Self::Climbing | Self::Higher(_) | Self::Further => survey.first_leap(route),
         }
@@ -180,11 +191,12 @@ pub(crate) fn diagnose(survey: Survey, floors: &Floors, divides: &[Divide]) -> V
         divides.iter().map(|divide| rules::faulty_link(survey, floors, divide)).collect();
     for remedy in REMEDIES {
         let open: Vec<_> = divides.iter().zip(&mut reasons).filter(|(_, reason)| reason.is_none()).collect();
-        let other = remedy.apply(survey.world, survey.agent).filter(|_| !open.is_empty());
-        let Some(mut mesh) = other.and_then(|other| NavMesh::on_demand(survey.world, &other).ok()) else {
-            continue;
-        };
-        mesh.bake_within_all(survey.world, &open.iter().map(|(divide, _)| divide.window).collect::<Vec<_>>());
+        if open.is_empty() {
+            break;
+        }
+        let Some((world, agent)) = remedy.apply(survey) else { continue };
+        let Ok(mut mesh) = NavMesh::on_demand(&world, &agent) else { continue };
+        mesh.bake_within_all(&world, &open.iter().map(|(divide, _)| divide.window).collect::<Vec<_>>());
         for (divide, reason) in open {
             *reason = divide.crossing(floors, &mesh).and_then(|route| remedy.explain(survey, &route));
         }

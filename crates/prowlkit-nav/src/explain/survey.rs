@@ -3,7 +3,7 @@
 //! The navmesh only says where to look, so a margin is exact however coarse the cells are.
 
 use glam::Vec3Swizzles;
-use prowlkit_world::{Column, Contact, Filter, Hit, Vec3, World};
+use prowlkit_world::{Column, Contact, Filter, Hit, Solid, Vec3, World};
 
 use super::obstacle::{Form, Obstacle, Part};
 use crate::{Action, AgentProfile, Waypoint};
@@ -16,6 +16,15 @@ const HAIR: f32 = 0.05;
 const FACING: f32 = -0.5;
 /// Steps in which the edge of a floor is looked for.
 const EDGE_SAMPLES: u8 = 64;
+
+/// Whether a solid's name, model or tags call it a door or a gate, rather than what is built around one.
+pub(super) fn is_door(solid: &Solid) -> bool {
+    solid.tags.iter().chain(&solid.model).chain([&solid.name]).any(|name| {
+        let name = name.to_lowercase();
+        let name = name.trim_end_matches(|letter: char| !letter.is_alphabetic() || letter == 's');
+        ["door", "gate"].iter().any(|word| name.ends_with(word)) && !name.ends_with("indoor") && !name.ends_with("outdoor")
+    })
+}
 
 /// The world, and the agent whose limits matter.
 #[derive(Clone, Copy)]
@@ -93,8 +102,7 @@ impl<'a> Survey<'a> {
     /// What the agent would brush against if it were this wide. Floor that it could walk up is no wall.
     fn walls_within(self, point: Vec3, radius: f32) -> Vec<Contact> {
         let (_, floor) = self.footing(point);
-        let lift = self.agent.step.min(0.9 * self.agent.height) + self.studs(HAIR);
-        let column = Column { base: floor + Vec3::Y * lift, height: self.agent.height - lift, radius };
+        let column = self.body(floor, radius);
         let mut walls = Vec::new();
         self.world.for_each_contact(&column, |wall| {
             let distance = radius - wall.depth;
@@ -112,6 +120,25 @@ impl<'a> Survey<'a> {
     fn is_walked_up(self, floor: Vec3, top: Vec3) -> bool {
         let before = top + (floor - top).with_y(0.0).clamp_length_max(self.studs(SPARE));
         self.world.floor_below(before + Vec3::Y * self.studs(HAIR), self.agent.step).is_some()
+    }
+
+    /// The door that the points go most squarely through.
+    pub(super) fn door(self, points: &[Vec3]) -> Option<Obstacle> {
+        let mut deepest = (0.0, None);
+        for &position in points {
+            self.world.for_each_contact(&self.body(position, self.agent.radius), |Contact { solid: part, depth, .. }| {
+                if depth > deepest.0 && part.and_then(|id| self.world.solid(id)).is_some_and(is_door) {
+                    deepest = (depth, Some(Obstacle { position, form: Form::Door { part } }));
+                }
+            });
+        }
+        deepest.1
+    }
+
+    /// The part of the agent that meets walls, at this radius.
+    fn body(self, feet: Vec3, radius: f32) -> Column {
+        let lift = self.agent.step.min(0.9 * self.agent.height) + self.studs(HAIR);
+        Column { base: feet + Vec3::Y * lift, height: self.agent.height - lift, radius }
     }
 
     /// The steepest ground along the points, if the agent cannot walk it.
@@ -166,6 +193,9 @@ impl<'a> Survey<'a> {
         let far_edge = onto(far, start).filter(|_| near != far).unwrap_or(end);
         let near_edge = onto(near, far_edge).filter(|_| near != far).unwrap_or(start);
         let width = near_edge.xz().distance(far_edge.xz());
+        if width < self.studs(SPARE) && rise > 0.0 {
+            return Obstacle { position: end, form: Form::Rise { part: far, height: rise } };
+        }
         Obstacle { position: near_edge, form: Form::Chasm { banks: [near, far], width, rise } }
     }
 

@@ -12,6 +12,7 @@ use prowlkit_world::{Aabb, Filter, Name, Vec3, World};
 use rustc_hash::FxHashMap;
 
 use super::{Graph, GraphNode, NodeId, Passage};
+use crate::costs::JUMP;
 use crate::flat::{contains, lift};
 use crate::search::Prices;
 use crate::{Action, Crossing, NavMesh, PathOptions, Polygon};
@@ -29,7 +30,7 @@ const SIGHT_HEIGHT: f32 = 1.5;
 /// A shortcut is added if the way round is this many times as long.
 const WALK_STRETCH: f32 = 1.1;
 /// Likewise for a jump, a drop or a climb, which take two nodes of their own.
-const LEAP_STRETCH: f32 = 2.0;
+const LEAP_STRETCH: f32 = 1.5;
 
 impl Graph {
     /// A graph that joins what `mesh` joins, less what `options` forbids. Jumps, climbs and links keep
@@ -102,28 +103,42 @@ impl<'a> Tracer<'a> {
         for point in lattice.filter(|&point| polygon.label().is_none() && contains(polygon.corners(), point)) {
             self.join(polygon, polygon.on_floor(lift(point, 0.0)));
         }
-        for (_, [a, b]) in polygon.portals() {
+        for (neighbour, [a, b]) in polygon.portals() {
             // Both polygons must arrive at the very same points.
-            let [a, b] = if a.to_array() < b.to_array() { [a, b] } else { [b, a] };
-            self.join(polygon, a.midpoint(b));
-            if a.distance(b) > SHARED * self.stud {
-                self.join(polygon, a.move_towards(b, CORNER_INSET * self.stud));
-                self.join(polygon, b.move_towards(a, CORNER_INSET * self.stud));
-            }
+            let Some(first) = self.mesh.polygon(neighbour.min(polygon.id())) else { continue };
+            let inset = CORNER_INSET * self.stud;
+            let points = [a.midpoint(b), a.move_towards(b, inset), b.move_towards(a, inset)];
+            let count = if a.distance(b) > SHARED * self.stud { points.len() } else { 1 };
+            points[..count].iter().for_each(|&point| self.join(polygon, first.on_floor(point)));
         }
     }
 
     /// Links a polygon's middle with one of its points, through the nodes that stand for them.
     fn join(&mut self, polygon: &Polygon, point: Vec3) {
-        let (centre, region) = (polygon.centre(), polygon.label().cloned());
-        if region.is_none() {
+        let centre = polygon.centre();
+        if polygon.label().is_none() {
             let (a, b) = (self.node_near(centre), self.node_near(point));
             if a == b || self.is_walk(self.position(a), self.position(b)) {
                 return self.walk(a, b, None);
             }
         }
         let (a, b) = (self.own_node(centre), self.own_node(point));
-        self.walk(a, b, region);
+        self.walk_over(polygon, a, b);
+    }
+
+    /// Links two nodes of one polygon, with more between them where its floor bulges.
+    fn walk_over(&mut self, polygon: &Polygon, a: NodeId, b: NodeId) {
+        let (from, to) = (self.position(a), self.position(b));
+        if self.is_in_sight(from, to) {
+            self.walk(a, b, polygon.label().cloned());
+        } else if from.xz().distance(to.xz()) < self.stud {
+            // A rise too sudden to see over.
+            self.link_once(a, b, Passage::new(Action::Jump).label(JUMP));
+        } else {
+            let middle = self.node_at(polygon.on_floor(from.midpoint(to)));
+            self.walk_over(polygon, a, middle);
+            self.walk_over(polygon, middle, b);
+        }
     }
 
     fn add_crossing(&mut self, crossing: &Crossing, banks: [Polygon; 2]) {
@@ -185,14 +200,22 @@ impl<'a> Tracer<'a> {
     }
 
     fn is_walk(&self, from: Vec3, to: Vec3) -> bool {
+        // A point on the very rim of a floor can be taken for one above the floor beneath.
+        let is_sure = |point: Vec3| self.mesh.snap(point, &self.plain).is_some_and(|spot| spot.position.distance(point) < self.stud);
+        self.mesh.is_clear(from, to, &self.plain) && self.is_in_sight(from, to) && is_sure(from) && is_sure(to)
+    }
+
+    fn is_in_sight(&self, from: Vec3, to: Vec3) -> bool {
         let up = Vec3::Y * SIGHT_HEIGHT * self.stud;
-        self.mesh.is_clear(from, to, &self.plain)
-            && self.world.line_of_sight(from + up, to + up, Filter::COLLIDING)
+        self.world.line_of_sight(from + up, to + up, Filter::COLLIDING)
     }
 
     fn walk(&mut self, a: NodeId, b: NodeId, label: Option<Name>) {
-        let passage = Passage { label, ..Passage::default() };
-        if a != b && !self.graph.links_from(a).any(|link| link.to == b && link.passage.action == Action::Walk)
+        self.link_once(a, b, Passage { label, ..Passage::default() });
+    }
+
+    fn link_once(&mut self, a: NodeId, b: NodeId, passage: Passage) {
+        if a != b && !self.graph.links_from(a).any(|link| link.to == b && link.passage.action == passage.action)
         {
             self.graph.network.add_edge(a.index(), b.index(), passage.clone());
             self.graph.network.add_edge(b.index(), a.index(), passage);

@@ -202,3 +202,10 @@ fn a_faulty_link_is_named() {
         &["the end of the link UseBoat", "no floor under it"],
     );
 }
+
+#[test]
+fn a_shut_door_is_named_rather_than_its_wall() {
+    let mut world = world_of(wall_with(&[[5.0, 13.0]]));
+    world.add_solid(block("FrontDoor", [-0.3, 0.3], [0.0, 30.0], [5.0, 13.0])).unwrap();
+    assert_says(&why(&world, WEST, EAST), ReasonKind::Blocked, &["FrontDoor at", "is shut"]);
+}

@@ -15,7 +15,7 @@ pub struct Options {
     #[arg(value_name = "LEVEL")]
     pub files: Vec<PathBuf>,
     /// Jobs to run
-    #[arg(long, value_delimiter = ',', default_value = "bake,rebuild,query,unreachable,rays")]
+    #[arg(long, value_delimiter = ',', default_value = "bake,rebuild,query,unreachable,crowd,agents,rays")]
     pub jobs: Vec<Job>,
     /// Levels to generate
     #[arg(long, value_delimiter = ',', default_value = "town-1k,town-2k,maze-2k")]

@@ -1,9 +1,13 @@
 //! The jobs. Each gives both sides the same work, in turns, and adds rows to the report.
 
+mod agents;
 mod bake;
+mod crowd;
+mod export;
 mod query;
 mod rays;
 mod rebuild;
+mod trips;
 
 use clap::ValueEnum;
 use serde::Serialize;
@@ -25,8 +29,14 @@ pub enum Job {
     Query,
     /// A path to a floor that cannot be reached
     Unreachable,
+    /// A tick of agents that walk to a goal and avoid each other (towns only)
+    Crowd,
+    /// A tick of 10,000 guards that see, decide, plan and avoid (town-2k only)
+    Agents,
     /// A line of sight
     Rays,
+    /// A waypoint graph, written for Roblox and read back, against the navmesh (only when asked for)
+    Export,
 }
 
 impl Job {
@@ -37,7 +47,10 @@ impl Job {
             Self::Rebuild => rebuild::run,
             Self::Query => query::run,
             Self::Unreachable => query::run_unreachable,
+            Self::Crowd => crowd::run,
+            Self::Agents => agents::run,
             Self::Rays => rays::run,
+            Self::Export => export::run,
         };
         run(level, options, report)
     }

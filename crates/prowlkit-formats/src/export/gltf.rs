@@ -16,7 +16,8 @@ const ARRAY_BUFFER: u32 = 34962;
 /// A node of triangles for each material or region label, and one of lines for each kind of crossing.
 pub fn navmesh_gltf(mesh: &NavMesh) -> Result<Vec<u8>, ExportError> {
     let (mut document, buffer) = assemble(&Drawing::of(mesh)?);
-    document["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{}", base64::encode(buffer)).into();
+    document["buffers"][0]["uri"] =
+        format!("data:application/octet-stream;base64,{}", base64::encode(buffer)).into();
     Ok(document.to_string().into_bytes())
 }
 
@@ -31,7 +32,9 @@ pub fn navmesh_glb(mesh: &NavMesh) -> Result<Vec<u8>, ExportError> {
 
 fn assemble(drawing: &Drawing) -> (Value, Vec<u8>) {
     let (mut nodes, mut meshes, mut accessors, mut buffer) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for (material, (objects, mode)) in [(&drawing.floors, TRIANGLES), (&drawing.crossings, LINES)].into_iter().enumerate() {
+    for (material, (objects, mode)) in
+        [(&drawing.floors, TRIANGLES), (&drawing.crossings, LINES)].into_iter().enumerate()
+    {
         for (label, points) in objects {
             let (index, bounds) = (nodes.len(), Aabb::from_points(points.iter().copied()));
             nodes.push(json!({ "name": label, "mesh": index }));

@@ -43,7 +43,10 @@ impl Drawing {
     fn of(mesh: &NavMesh) -> Result<Self, ExportError> {
         let mut drawing = Self { floors: BTreeMap::new(), crossings: BTreeMap::new() };
         for polygon in mesh.polygons() {
-            let (corners, triangles) = (polygon.corners(), drawing.floors.entry(polygon.label().unwrap_or(polygon.material()).clone()).or_default());
+            let (corners, triangles) = (
+                polygon.corners(),
+                drawing.floors.entry(polygon.label().unwrap_or(polygon.material()).clone()).or_default(),
+            );
             for pair in corners[1..].windows(2) {
                 let [a, b, c] = [corners[0], pair[0], pair[1]];
                 triangles.extend(if (b - a).cross(c - a).y >= 0.0 { [a, b, c] } else { [a, c, b] });

@@ -13,7 +13,10 @@ pub fn navmesh_obj(mesh: &NavMesh) -> Result<Vec<u8>, ExportError> {
     for (objects, element, corners) in [(&drawing.floors, "f", 3), (&drawing.crossings, "l", 2)] {
         for (label, points) in objects {
             // OBJ has no quoting, so a name must not hold what would end it or carry it over.
-            text += &format!("o {}\n", label.replace(|c: char| c.is_whitespace() || c.is_control() || "#\\".contains(c), "_"));
+            text += &format!(
+                "o {}\n",
+                label.replace(|c: char| c.is_whitespace() || c.is_control() || "#\\".contains(c), "_")
+            );
             let (mut numbers, mut elements) = (FxHashMap::default(), String::new());
             for shape in points.chunks(corners) {
                 elements += element;

@@ -28,7 +28,9 @@ fn model(graph: &Graph) -> WeakDom {
     let mut parts: Vec<_> = graph.nodes().map(|(_, node)| part(node)).collect();
     let referents: Vec<Ref> = parts.iter().map(InstanceBuilder::referent).collect();
     for link in graph.links() {
-        let mut value = InstanceBuilder::new("ObjectValue").with_name("Link").with_property("Value", referents[link.to.0 as usize]);
+        let mut value = InstanceBuilder::new("ObjectValue")
+            .with_name("Link")
+            .with_property("Value", referents[link.to.0 as usize]);
         let is_entry = graph.node(link.to).and_then(|node| node.entry.as_ref()) == Some(link.passage);
         if !link.passage.is_plain() && !is_entry {
             value.add_property("Attributes", attributes(link.passage));
@@ -37,7 +39,12 @@ fn model(graph: &Graph) -> WeakDom {
     }
     // Every link has been checked against the navmesh; automatic ones would only be checked by a ray.
     let settings = Attributes::new().with("AutoLink", false);
-    WeakDom::new(InstanceBuilder::new("Folder").with_name("NavGraph").with_property("Attributes", settings).with_children(parts))
+    WeakDom::new(
+        InstanceBuilder::new("Folder")
+            .with_name("NavGraph")
+            .with_property("Attributes", settings)
+            .with_children(parts),
+    )
 }
 
 fn part(node: &GraphNode) -> InstanceBuilder {

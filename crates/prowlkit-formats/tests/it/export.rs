@@ -19,13 +19,21 @@ fn estate() -> (World, NavMesh) {
         block("Tower", [-85.0, 0.0, 25.0], [-65.0, 40.0, 45.0]),
         block("Island", [200.0, -1.0, -15.0], [230.0, 0.0, 15.0]),
     ];
-    solids.extend([-70.0, -50.0, -25.0].map(|x| block("Pillar", [x, 0.0, x / 3.0], [x + 6.0, 20.0, x / 3.0 + 9.0])));
+    solids.extend(
+        [-70.0, -50.0, -25.0].map(|x| block("Pillar", [x, 0.0, x / 3.0], [x + 6.0, 20.0, x / 3.0 + 9.0])),
+    );
     let mut world = World::new(Units::Studs);
     solids.into_iter().for_each(|solid| _ = world.add_solid(solid).unwrap());
-    for (label, min, max) in [("Door", [-2.0, -1.0, 10.0], [2.0, 9.0, 18.0]), (HOSTILE, [20.0, -1.0, 30.0], [30.0, 9.0, 40.0])] {
-        world.add_region(Region { label: Some(label.into()), ..Region::block("Zone", min.into(), max.into()) }).unwrap();
+    for (label, min, max) in
+        [("Door", [-2.0, -1.0, 10.0], [2.0, 9.0, 18.0]), (HOSTILE, [20.0, -1.0, 30.0], [30.0, 9.0, 40.0])]
+    {
+        world
+            .add_region(Region { label: Some(label.into()), ..Region::block("Zone", min.into(), max.into()) })
+            .unwrap();
     }
-    world.add_link(Link { label: "Ferry".into(), start: Vec3::X * 50.0, end: Vec3::X * 210.0, two_way: false }).unwrap();
+    world
+        .add_link(Link { label: "Ferry".into(), start: Vec3::X * 50.0, end: Vec3::X * 210.0, two_way: false })
+        .unwrap();
     let mesh = NavMesh::bake(&world, &AgentProfile::studs()).unwrap();
     (world, mesh)
 }
@@ -42,13 +50,22 @@ fn read_graph(model: Result<Vec<u8>, ExportError>) -> Graph {
 fn a_navmesh_reads_back_with_its_whole_floor_facing_up() {
     let (_, mesh) = estate();
     let area: f32 = mesh.polygons().map(|polygon| polygon.area()).sum();
-    let files = [(export::navmesh_obj(&mesh), Format::Obj), (export::navmesh_gltf(&mesh), Format::Gltf), (export::navmesh_glb(&mesh), Format::Gltf)];
+    let files = [
+        (export::navmesh_obj(&mesh), Format::Obj),
+        (export::navmesh_gltf(&mesh), Format::Gltf),
+        (export::navmesh_glb(&mesh), Format::Gltf),
+    ];
     for (file, format) in files {
         let world = from_bytes(&file.unwrap(), format, &LoadOptions::default()).unwrap().world;
         let mut upward = 0.0;
-        world.solids().for_each(|(_, solid)| solid.for_each_face(|[a, b, c]| upward += (b - a).cross(c - a).y / 2.0));
+        world
+            .solids()
+            .for_each(|(_, solid)| solid.for_each_face(|[a, b, c]| upward += (b - a).cross(c - a).y / 2.0));
         assert!((upward / area - 1.0).abs() < 0.001, "{format:?}: {upward} of {area}");
-        assert!(world.bounds().max.y < 41.0 && world.solids().any(|(_, solid)| solid.name == "Door"), "{format:?}");
+        assert!(
+            world.bounds().max.y < 41.0 && world.solids().any(|(_, solid)| solid.name == "Door"),
+            "{format:?}"
+        );
     }
 }
 
@@ -65,7 +82,10 @@ fn a_graph_joins_the_same_places_at_nearly_the_same_lengths() {
     let graph = read_graph(export::graph_rbxm(&Graph::from_navmesh(&world, &mesh, &options)));
     let sees = |from: Vec3, to: Vec3| world.line_of_sight(from + Vec3::Y, to + Vec3::Y, Filter::COLLIDING);
     for link in graph.links().filter(|link| link.passage.action == Action::Walk) {
-        assert!(sees(graph.node(link.from).unwrap().position, graph.node(link.to).unwrap().position), "{link:?}");
+        assert!(
+            sees(graph.node(link.from).unwrap().position, graph.node(link.to).unwrap().position),
+            "{link:?}"
+        );
     }
 
     let walks = |from, to| mesh.is_clear(from, to, &options);
@@ -74,7 +94,9 @@ fn a_graph_joins_the_same_places_at_nearly_the_same_lengths() {
     for _ in 0..300 {
         let [from, to] = [(); 2].map(|()| mesh.random_point(&mut rng).unwrap());
         match (mesh.find_path(from, to, &options), graph.find_path(from, to, &query)) {
-            (Ok(path), Ok(route)) => stretches.push((from.distance(route.steps[0].position) + route.length()) / path.length()),
+            (Ok(path), Ok(route)) => {
+                stretches.push((from.distance(route.steps[0].position) + route.length()) / path.length())
+            }
             (Err(_), Err(_)) => {}
             answers => panic!("from {from} to {to}: {answers:?}"),
         }
@@ -90,11 +112,15 @@ fn a_graph_keeps_doors_jumps_and_links_and_leaves_out_what_is_forbidden() {
     let graph = read_graph(export::graph_rbxmx(&Graph::from_navmesh(&world, &mesh, &options)));
     let labelled = |to| {
         let steps = graph.find_path(YARD, to, &GraphQuery::default()).unwrap().steps.into_iter();
-        let mut passages: Vec<_> = steps.filter_map(|step| Some((step.passage.action, step.passage.label?))).collect();
+        let mut passages: Vec<_> =
+            steps.filter_map(|step| Some((step.passage.action, step.passage.label?))).collect();
         passages.dedup();
         passages
     };
-    assert_eq!(labelled(Vec3::new(45.0, 5.0, -25.0)), [(Action::Walk, "Door".into()), (Action::Jump, "Jump".into())]);
+    assert_eq!(
+        labelled(Vec3::new(45.0, 5.0, -25.0)),
+        [(Action::Walk, "Door".into()), (Action::Jump, "Jump".into())]
+    );
     assert_eq!(labelled(Vec3::X * 220.0), [(Action::Walk, "Door".into()), (Action::Custom, "Ferry".into())]);
     assert!(graph.links().any(|link| link.passage.label.as_deref() == Some(HOSTILE)));
 

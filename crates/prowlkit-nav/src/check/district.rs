@@ -19,9 +19,9 @@ pub(super) struct District {
 /// The districts that are allowed and are more than a speck, the largest first.
 pub(super) fn all(floors: &Floors) -> Vec<District> {
     let district = |side: Side| {
-let (area, polygons) = (floors.area(&side), floors.polygons(&side).count());
-Some(District { heart: floors.heart(&side)?.into(), area, polygons, floors: side })
-};
+        let (area, polygons) = (floors.area(&side), floors.polygons(&side).count());
+        Some(District { heart: floors.heart(&side)?.into(), area, polygons, floors: side })
+    };
     let speck = floors.mesh.profile().radius.powi(2);
     let mut districts: Vec<_> = floors.districts().filter_map(district).collect();
     districts.retain(|district| district.area >= speck && !floors.network[district.heart.floor].is_forbidden);
@@ -43,7 +43,9 @@ pub(super) fn smallest_room(survey: Survey) -> f32 {
 impl District {
     /// How much of it has a ceiling.
     pub fn indoor_area(&self, survey: Survey, floors: &Floors) -> f32 {
-        let is_covered = |polygon: &&Polygon| survey.ceiling(polygon.centre(), ROOM_HEIGHT * survey.agent.height).is_some();
+        let is_covered = |polygon: &&Polygon| {
+            survey.ceiling(polygon.centre(), ROOM_HEIGHT * survey.agent.height).is_some()
+        };
         floors.polygons(&self.floors).filter(is_covered).map(Polygon::area).sum()
     }
 

@@ -39,7 +39,8 @@ impl Candidate {
     /// Whether it is only the top of something, out in the open.
     fn is_perch(&self, survey: Survey) -> bool {
         self.kind == FindingKind::Unreachable
-            && (matches!(self.reason.kind, ReasonKind::TooHigh | ReasonKind::Disconnected) || self.area < smallest_room(survey))
+            && (matches!(self.reason.kind, ReasonKind::TooHigh | ReasonKind::Disconnected)
+                || self.area < smallest_room(survey))
             && self.subject.as_ref().is_some_and(|subject| subject.remark.is_empty())
     }
 
@@ -123,7 +124,10 @@ fn fold_alike(survey: Survey, entries: Vec<Entry>) -> Vec<Entry> {
         let Candidate { kind, reason, subject, .. } = &entry.lead;
         let mut parts: Vec<_> = reason.solids.iter().map(|&id| part_name(survey.world, Some(id))).collect();
         parts.sort();
-        let size = reason.measured.filter(|_| !entry.lead.is_perch(survey)).map(|size| (size / survey.studs(SAME_SIZE)).round());
+        let size = reason
+            .measured
+            .filter(|_| !entry.lead.is_perch(survey))
+            .map(|size| (size / survey.studs(SAME_SIZE)).round());
         Some((*kind, reason.kind, parts, size, subject.as_ref()?.remark.clone()))
     };
     let mut folded: Vec<(_, Entry)> = Vec::new();

@@ -55,7 +55,8 @@ pub(super) fn review(review: &Review, districts: &[District]) -> (Vec<Candidate>
     }
     let mut reasons = review.explain(&suspects.iter().map(|suspect| suspect.trip).collect::<Vec<_>>());
     follow_chains(review, &mut suspects, &mut reasons);
-    let candidates = suspects.into_iter().zip(reasons).map(|(suspect, reason)| suspect.candidate(review, reason));
+    let candidates =
+        suspects.into_iter().zip(reasons).map(|(suspect, reason)| suspect.candidate(review, reason));
     (candidates.collect(), passed_over)
 }
 
@@ -64,14 +65,25 @@ pub(super) fn review(review: &Review, districts: &[District]) -> (Vec<Candidate>
 fn follow_chains(review: &Review, suspects: &mut [Suspect], reasons: &mut [Reason]) {
     let floors = &review.floors;
     loop {
-        let is_remote = |suspect: &Suspect, reason: &Reason| suspect.kind == FindingKind::Unreachable && reason.kind == ReasonKind::Disconnected;
-        let explained = suspects.iter().zip(&*reasons).filter(|(suspect, reason)| !is_remote(suspect, reason));
-        let near = review.reached.union(&floors.reached_from(explained.map(|(suspect, _)| suspect.district.heart.floor)));
-        let remote = suspects.iter().zip(&*reasons).enumerate().filter(|(_, (suspect, reason))| is_remote(suspect, reason));
-        let steps = remote.filter(|(_, (suspect, _))| !near.has(suspect.district.heart.floor)).map(|(index, (suspect, _))| {
-            let (_, start, goal) = suspect.trip;
-            (index, Divide::new(floors, &near, start, &suspect.district.floors, goal.position, MARGIN))
-        });
+        let is_remote = |suspect: &Suspect, reason: &Reason| {
+            suspect.kind == FindingKind::Unreachable && reason.kind == ReasonKind::Disconnected
+        };
+        let explained =
+            suspects.iter().zip(&*reasons).filter(|(suspect, reason)| !is_remote(suspect, reason));
+        let near = review
+            .reached
+            .union(&floors.reached_from(explained.map(|(suspect, _)| suspect.district.heart.floor)));
+        let remote = suspects
+            .iter()
+            .zip(&*reasons)
+            .enumerate()
+            .filter(|(_, (suspect, reason))| is_remote(suspect, reason));
+        let steps = remote.filter(|(_, (suspect, _))| !near.has(suspect.district.heart.floor)).map(
+            |(index, (suspect, _))| {
+                let (_, start, goal) = suspect.trip;
+                (index, Divide::new(floors, &near, start, &suspect.district.floors, goal.position, MARGIN))
+            },
+        );
         let nearest = steps.min_by(|a, b| a.1.width().total_cmp(&b.1.width()));
         match nearest.map(|(index, divide)| (index, divide.at_its_narrowest(review.survey))) {
             Some((index, reason)) if reason.kind != ReasonKind::Disconnected => {
@@ -92,7 +104,13 @@ impl Suspect<'_> {
             _ => 4.0,
         };
         let subject = self.district.subject(review.survey, self.remark);
-        Candidate { kind: self.kind, reason, area: self.district.area, weight: self.weight * nearness, subject }
+        Candidate {
+            kind: self.kind,
+            reason,
+            area: self.district.area,
+            weight: self.weight * nearness,
+            subject,
+        }
     }
 }
 

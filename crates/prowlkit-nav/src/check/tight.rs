@@ -22,18 +22,25 @@ pub(super) fn review(review: &Review) -> Vec<Candidate> {
     let reached = floors.reached_from(starts.map(|(floor, _)| floor));
 
     let is_lost = |District { heart, .. }: &District| {
-        !reached.has(heart.floor) && review.floors.under(heart.position).is_some_and(|floor| review.reached.has(floor))
+        !reached.has(heart.floor)
+            && review.floors.under(heart.position).is_some_and(|floor| review.reached.has(floor))
     };
     let gauge = Survey { world, agent: &larger };
     let candidate = |district: District| {
         let (goal, is_outside) = (district.heart.position, |floor| !district.floors.has(floor));
         let mut starts = review.starts_toward(goal).into_iter();
-        let entrance = starts.find_map(|start| stretch_beyond(&floors, is_outside, review.floors.mesh, [start, goal]))?;
+        let entrance = starts
+            .find_map(|start| stretch_beyond(&floors, is_outside, review.floors.mesh, [start, goal]))?;
         let points = points_along(gauge, &entrance);
         let gap = gauge.narrowest(&points, 2.0 * (agent.radius + spare));
         let reason = gap.or_else(|| gauge.lowest(&points))?.describe(review.survey);
         let (area, subject) = (district.area, district.subject(gauge, String::new()));
         Some(Candidate { kind: FindingKind::TightFit, reason, area, weight: area, subject })
     };
-    district::all(&floors).into_iter().filter(is_lost).take(review.shortlist()).filter_map(candidate).collect()
+    district::all(&floors)
+        .into_iter()
+        .filter(is_lost)
+        .take(review.shortlist())
+        .filter_map(candidate)
+        .collect()
 }

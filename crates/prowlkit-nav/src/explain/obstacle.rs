@@ -57,7 +57,9 @@ pub(crate) enum Form {
     Wall {
         part: Part,
     },
-    Door { part: Part },
+    Door {
+        part: Part,
+    },
     /// Two floors too far apart for any one thing to be at fault.
     Distance {
         banks: [Part; 2],
@@ -103,7 +105,7 @@ impl Form {
             | Self::Fall { part, .. }
             | Self::Truss { part }
             | Self::Door { part }
-| Self::Wall { part } => [part, None],
+            | Self::Wall { part } => [part, None],
         }
     }
 }
@@ -118,9 +120,15 @@ impl Obstacle {
         let message = match self.form {
             Form::Squeeze { width, .. } => {
                 let (needed, sure) = (2.0 * agent.radius, 2.0 * agent.radius + SPARE * agent.units.stud());
-                let doubt = if (needed..sure).contains(&width) { format!(", and {} to be sure of a path", Figure(sure)) } else { String::new() };
+                let doubt = if (needed..sure).contains(&width) {
+                    format!(", and {} to be sure of a path", Figure(sure))
+                } else {
+                    String::new()
+                };
                 let (width, needed) = (Figure(width), Figure(needed));
-                format!("the gap between {part} and {other} at {place} is {width} wide; this agent needs {needed}{doubt}")
+                format!(
+                    "the gap between {part} and {other} at {place} is {width} wide; this agent needs {needed}{doubt}"
+                )
             }
             Form::Shelf { .. } => {
                 format!(
@@ -144,7 +152,8 @@ impl Obstacle {
             }
             Form::Rise { height, .. } => {
                 let doubt = if height <= agent.jump_height { NO_ARC } else { "" };
-                let limit = ability(format!("this agent jumps {}{doubt}", Figure(agent.jump_height)), steps());
+                let limit =
+                    ability(format!("this agent jumps {}{doubt}", Figure(agent.jump_height)), steps());
                 format!("{part} at {place} is {} high; {limit}", Figure(height))
             }
             Form::Fall { depth, .. } => {
@@ -159,12 +168,17 @@ impl Obstacle {
                 };
                 let reach = agent.jump_reach(rise).unwrap_or_default();
                 let doubt = if reach > width { NO_ARC } else { "" };
-                let limit = ability(format!("this agent jumps about {reach:.1} across{doubt}"), "this agent only walks".into());
+                let limit = ability(
+                    format!("this agent jumps about {reach:.1} across{doubt}"),
+                    "this agent only walks".into(),
+                );
                 format!("the gap from {part} to {other} at {place} is {} wide{slant}; {limit}", Figure(width))
             }
             Form::Truss { .. } => format!("reachable if it could climb {part} at {place}"),
             Form::Wall { .. } => format!("{part} at {place} stands in the way, and no opening leads past it"),
-            Form::Door { .. } => format!("{part} at {place} is shut; if agents may open it, make it pass-through"),
+            Form::Door { .. } => {
+                format!("{part} at {place} is shut; if agents may open it, make it pass-through")
+            }
             Form::Distance { across, rise, .. } => format!(
                 "no floor leads there: from {part} at {place}, the nearest within reach, {other} is {} away and {}",
                 Figure(across),
@@ -172,7 +186,13 @@ impl Obstacle {
             ),
         };
         let solids = self.form.parts().into_iter().flatten().collect();
-        Reason { kind: self.form.kind(), message, position: self.position, measured: self.form.measured(), solids }
+        Reason {
+            kind: self.form.kind(),
+            message,
+            position: self.position,
+            measured: self.form.measured(),
+            solids,
+        }
     }
 }
 

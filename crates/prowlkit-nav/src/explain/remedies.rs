@@ -67,7 +67,11 @@ impl<'a> Divide<'a> {
     /// Where an agent with another navmesh gets over the divide.
     fn crossing(&self, floors: &Floors, other: &NavMesh) -> Option<Vec<Waypoint>> {
         let ([start, goal], [from, to]) = (self.ends, self.closest);
-        let is_on_other = |point| other.nearest(point).is_some_and(|spot| (spot.position.y - point.y).abs() < other.profile().height);
+        let is_on_other = |point| {
+            other
+                .nearest(point)
+                .is_some_and(|spot| (spot.position.y - point.y).abs() < other.profile().height)
+        };
         // The window may cut off the ends, or the long way round between them.
         let pairs = [[from, goal], [start, goal], [start, to], [from, to]];
         let mut usable = pairs.into_iter().filter(|ends| ends.iter().all(|&end| is_on_other(end)));
@@ -83,7 +87,8 @@ pub(crate) fn stretch_beyond(
     [from, to]: [Vec3; 2],
 ) -> Option<Vec<Waypoint>> {
     let spacing = Some(SAMPLE_SPACING * other.profile().units.stud());
-    let mut route = other.find_path(from, to, &PathOptions { spacing, ..PathOptions::default() }).ok()?.waypoints;
+    let mut route =
+        other.find_path(from, to, &PathOptions { spacing, ..PathOptions::default() }).ok()?.waypoints;
     let under = |waypoint: &Waypoint| floors.under(waypoint.position);
     route.drain(..route.iter().rposition(|waypoint| under(waypoint).is_some_and(&is_behind)).unwrap_or(0));
     let landing = route.iter().skip(1).position(|waypoint| under(waypoint).is_some());
@@ -201,6 +206,8 @@ pub(crate) fn diagnose(survey: Survey, floors: &Floors, divides: &[Divide]) -> V
             *reason = divide.crossing(floors, &mesh).and_then(|route| remedy.explain(survey, &route));
         }
     }
-    let or_measured = |(reason, divide): (Option<Reason>, &Divide)| reason.unwrap_or_else(|| divide.at_its_narrowest(survey));
+    let or_measured = |(reason, divide): (Option<Reason>, &Divide)| {
+        reason.unwrap_or_else(|| divide.at_its_narrowest(survey))
+    };
     reasons.into_iter().zip(divides).map(or_measured).collect()
 }

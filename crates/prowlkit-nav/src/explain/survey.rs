@@ -22,7 +22,9 @@ pub(super) fn is_door(solid: &Solid) -> bool {
     solid.tags.iter().chain(&solid.model).chain([&solid.name]).any(|name| {
         let name = name.to_lowercase();
         let name = name.trim_end_matches(|letter: char| !letter.is_alphabetic() || letter == 's');
-        ["door", "gate"].iter().any(|word| name.ends_with(word)) && !name.ends_with("indoor") && !name.ends_with("outdoor")
+        ["door", "gate"].iter().any(|word| name.ends_with(word))
+            && !name.ends_with("indoor")
+            && !name.ends_with("outdoor")
     })
 }
 
@@ -126,11 +128,14 @@ impl<'a> Survey<'a> {
     pub(super) fn door(self, points: &[Vec3]) -> Option<Obstacle> {
         let mut deepest = (0.0, None);
         for &position in points {
-            self.world.for_each_contact(&self.body(position, self.agent.radius), |Contact { solid: part, depth, .. }| {
-                if depth > deepest.0 && part.and_then(|id| self.world.solid(id)).is_some_and(is_door) {
-                    deepest = (depth, Some(Obstacle { position, form: Form::Door { part } }));
-                }
-            });
+            self.world.for_each_contact(
+                &self.body(position, self.agent.radius),
+                |Contact { solid: part, depth, .. }| {
+                    if depth > deepest.0 && part.and_then(|id| self.world.solid(id)).is_some_and(is_door) {
+                        deepest = (depth, Some(Obstacle { position, form: Form::Door { part } }));
+                    }
+                },
+            );
         }
         deepest.1
     }

@@ -98,9 +98,12 @@ impl<'a> Tracer<'a> {
         }
         let pitch = LATTICE * self.stud;
         let bounds = Aabb::from_points(polygon.corners().iter().copied());
-        let (low, high) = ((bounds.min.xz() / pitch).floor().as_ivec2(), (bounds.max.xz() / pitch).floor().as_ivec2());
-        let lattice = (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| (IVec2::new(x, y).as_vec2() + 0.5) * pitch));
-        for point in lattice.filter(|&point| polygon.label().is_none() && contains(polygon.corners(), point)) {
+        let (low, high) =
+            ((bounds.min.xz() / pitch).floor().as_ivec2(), (bounds.max.xz() / pitch).floor().as_ivec2());
+        let lattice = (low.x..=high.x)
+            .flat_map(|x| (low.y..=high.y).map(move |y| (IVec2::new(x, y).as_vec2() + 0.5) * pitch));
+        for point in lattice.filter(|&point| polygon.label().is_none() && contains(polygon.corners(), point))
+        {
             self.join(polygon, polygon.on_floor(lift(point, 0.0)));
         }
         for (neighbour, [a, b]) in polygon.portals() {
@@ -201,8 +204,13 @@ impl<'a> Tracer<'a> {
 
     fn is_walk(&self, from: Vec3, to: Vec3) -> bool {
         // A point on the very rim of a floor can be taken for one above the floor beneath.
-        let is_sure = |point: Vec3| self.mesh.snap(point, &self.plain).is_some_and(|spot| spot.position.distance(point) < self.stud);
-        self.mesh.is_clear(from, to, &self.plain) && self.is_in_sight(from, to) && is_sure(from) && is_sure(to)
+        let is_sure = |point: Vec3| {
+            self.mesh.snap(point, &self.plain).is_some_and(|spot| spot.position.distance(point) < self.stud)
+        };
+        self.mesh.is_clear(from, to, &self.plain)
+            && self.is_in_sight(from, to)
+            && is_sure(from)
+            && is_sure(to)
     }
 
     fn is_in_sight(&self, from: Vec3, to: Vec3) -> bool {
@@ -215,7 +223,8 @@ impl<'a> Tracer<'a> {
     }
 
     fn link_once(&mut self, a: NodeId, b: NodeId, passage: Passage) {
-        if a != b && !self.graph.links_from(a).any(|link| link.to == b && link.passage.action == passage.action)
+        if a != b
+            && !self.graph.links_from(a).any(|link| link.to == b && link.passage.action == passage.action)
         {
             self.graph.network.add_edge(a.index(), b.index(), passage.clone());
             self.graph.network.add_edge(b.index(), a.index(), passage);

@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::blockout::Part;
-use super::cast::FormationSpec;
 use super::milestones::{History, Milestone, SLACK};
 use super::mind::ValuesSpec;
 use super::mistake::{Located, Mistake};
 use super::names::{Names, known};
+use super::squad::FormationSpec;
 use super::values::{NotNegative, Place, Point, Positive, Words};
 use crate::sim::mind::Value;
 use crate::sim::{AgentKind, DoorState, Formation, Noise};

@@ -1,7 +1,8 @@
 //! `[[expect]]`: what must happen, must not happen, or must be so in the end.
 
-use std::collections::BTreeSet;
 use std::fmt;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -24,7 +25,7 @@ pub struct ExpectSpec {
     /// NPCs, players, kinds or squads. Default: every NPC.
     who: Option<Located<Words<Name>>>,
     /// For how many of them it must hold. Default: all.
-    at_least: Option<Located<usize>>,
+    at_least: Option<Located<NonZeroUsize>>,
     /// The event or expectation from which it is watched. Default: the start.
     after: Option<Located<Name>>,
     /// For how many seconds it is watched. Default: to the end.
@@ -150,7 +151,7 @@ impl Located<ExpectSpec> {
     pub(super) fn expectation(&self, names: &Names) -> Result<Expectation, Mistake> {
         let who = self.who.as_ref().map(|who| names.cast.groups_of(who)).transpose()?;
         if let (Some(who), Some(least)) = (&who, &self.at_least)
-            && **least > who.len()
+            && least.get() > who.len()
         {
             return Err(Mistake::at(least, format!("`who` names only {}", who.len())));
         }
@@ -164,7 +165,7 @@ impl Located<ExpectSpec> {
             description: self.describe(who.as_deref(), mode, &signs),
             milestone: names.milestones.find(&self.name)?,
             who,
-            at_least: self.at_least.as_deref().copied(),
+            at_least: self.at_least(),
             after: names.milestones.find(&self.after)?,
             within: self.within.map(|seconds| seconds.0.into()),
             distance: self
@@ -174,6 +175,10 @@ impl Located<ExpectSpec> {
             signs,
             origin: self.with(()),
         })
+    }
+
+    fn at_least(&self) -> Option<usize> {
+        self.at_least.as_ref().map(|least| least.get())
     }
 
     fn claims(&self, who: Option<&[usize]>, names: &Names) -> Result<Vec<Claim>, Mistake> {
@@ -217,7 +222,7 @@ impl Located<ExpectSpec> {
             (Mode::Never, _) => format!("never {verb}"),
             _ => verb.to_owned(),
         };
-        let clause = match (self.at_least.as_deref(), group, who) {
+        let clause = match (self.at_least(), group, who) {
             (Some(1), group, _) => format!("Some {} {}", group.as_deref().unwrap_or("NPC"), never(one)),
             (Some(least), Some(group), _) => format!("At least {least} of {group} {}", never(many)),
             (Some(least), None, _) => format!("At least {least} NPCs {}", never(many)),
@@ -250,10 +255,13 @@ fn state_signs(
     who: Option<&[usize]>,
     names: &Names,
 ) -> Result<Vec<Sign>, Mistake> {
-    let members = names.cast.members.iter().enumerate();
-    let watched: Option<BTreeSet<_>> = who.map(|who| who.iter().collect());
-    let kinds = members.filter(|(index, _)| watched.as_ref().is_none_or(|watched| watched.contains(index)));
-    let possible = kinds.flat_map(|(_, member)| member.role.kind.state_names()).collect();
+    let members = &names.cast.members;
+    let watched = who.map_or_else(
+        || members.iter().collect(),
+        |who| who.iter().map(|&index| &members[index]).collect::<Vec<_>>(),
+    );
+    let roles = watched.chunk_by(|a, b| Arc::ptr_eq(&a.role, &b.role)).flat_map(|alike| alike.first());
+    let possible = roles.flat_map(|member| member.role.kind.state_names()).collect();
     states
         .0
         .iter()

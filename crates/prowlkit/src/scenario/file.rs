@@ -6,13 +6,14 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Deserialize;
 
+use super::actor::ActorSpec;
 use super::blockout::{LinkSpec, Palette, Part, RegionSpec};
-use super::cast::{ActorSpec, SquadSpec};
 use super::cue::{DoorSpec, EventSpec};
 use super::expectation::ExpectSpec;
 use super::kind::KindSpec;
 use super::mind::{DirectorSpec, InterestSpec, SoundSpec};
 use super::mistake::Located;
+use super::squad::SquadSpec;
 use super::values::{Point, Positive};
 use super::ways::GraphSpec;
 use crate::world::{Name, Units};

@@ -103,15 +103,14 @@ impl Scenario {
         if level::is_toml(path) {
             return Self::parse(Source::read(path)?, options);
         }
-        let (source, level) =
-            (Source { path: path.into(), text: "".into() }, level::open_level(path, options.units)?);
+        let (source, level) = (Source::new(path, ""), level::open_level(path, options.units)?);
         Self::new(source.clone(), ScenarioFile::default(), level, options)
             .map_err(|mistake| source.error(mistake))
     }
 
     /// Reads a scenario from text. Its `level`, if it names one, is relative to the working folder.
     pub fn from_toml(text: &str) -> Result<Self, ScenarioError> {
-        Self::parse(Source { path: "scenario".into(), text: text.into() }, &ScenarioOptions::default())
+        Self::parse(Source::new("scenario", text), &ScenarioOptions::default())
     }
 
     fn parse(source: Source, options: &ScenarioOptions) -> Result<Self, ScenarioError> {

@@ -130,6 +130,7 @@ fn in_plain_words(message: &str) -> String {
         let plain = match expected {
             "f32" | "f64" => "a number",
             "u8" | "u16" | "u32" | "u64" | "usize" => "a whole number, 0 or more",
+            "a nonzero usize" => "a whole number, 1 or more",
             "a sequence" => "a list: `[a, b]`, or tables headed with double brackets",
             table if table == "a map" || table.starts_with("struct ") => "a table",
             other => other,

@@ -4,6 +4,7 @@
 //! A [`Run`] plays it with one seed, and ends in a [`Report`].
 
 // Reading
+mod actor;
 mod blockout;
 mod cast;
 mod cue;
@@ -19,6 +20,7 @@ mod names;
 mod places;
 mod route;
 mod source;
+mod squad;
 mod values;
 mod ways;
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cast::Start;
+use super::actor::Start;
 use crate::nav::{NavMesh, Rng};
 use crate::world::{Vec3, World};
 

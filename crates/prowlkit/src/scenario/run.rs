@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Scenario;
-use super::cast::Start;
+use super::actor::Start;
 use super::effects::living;
 use super::expectation::Fate;
 use super::milestones::{History, SLACK};
@@ -92,9 +92,11 @@ impl<'a> Run<'a> {
         self.follow_routes();
         self.sim.step();
         self.take_in_events();
-        let is_last_tick = self.sim.ticks() >= self.scenario.ticks();
-        let view = View { sim: &self.sim, roster: &self.roster, story: &self.story, is_last_tick };
-        self.watches.iter_mut().for_each(|watch| watch.observe(&view, &mut self.history));
+        if !self.watches.is_empty() {
+            let view =
+                View::new(&self.sim, &self.roster, &self.story, self.sim.ticks() >= self.scenario.ticks());
+            self.watches.iter_mut().for_each(|watch| watch.observe(&view, &mut self.history));
+        }
         Ok(true)
     }
 

@@ -22,11 +22,18 @@ const LONGEST_SHOWN_LINE: usize = 400;
 /// The text of one file.
 #[derive(Clone, Debug)]
 pub struct Source {
-    pub path: PathBuf,
-    pub text: Arc<str>,
+    path: PathBuf,
+    text: Arc<str>,
+    line_ends: Arc<[usize]>,
 }
 
 impl Source {
+    /// `text`, which messages will say is from `path`.
+    pub fn new(path: impl Into<PathBuf>, text: &str) -> Self {
+        let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        Self { path: path.into(), text: text.into(), line_ends }
+    }
+
     /// Reads UTF-8, or UTF-16 with a byte order mark.
     pub fn read(path: &Path) -> Result<Self, ScenarioError> {
         let mut bytes = Vec::new();
@@ -38,7 +45,7 @@ impl Source {
             return Err(ScenarioError::new(format!("{} is over the limit of {limit} MB", path.display())));
         }
         let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
-        let source = Self { path: path.into(), text: text.into() };
+        let source = Self::new(path, &text);
         if damaged {
             let span = source.text.find(char::REPLACEMENT_CHARACTER).map(|start| start..start);
             let mistake = Mistake::new("this is not UTF-8 text").help("save the file as UTF-8");
@@ -49,7 +56,7 @@ impl Source {
 
     /// Checks the file's syntax, version, keys and types.
     pub fn parse(&self) -> Result<ScenarioFile, Mistake> {
-        let table = DeTable::parse(&self.text)?;
+        let table = DeTable::parse(&self.text).map_err(|error| self.with_lookalike(error.into()))?;
         // A later format's new keys must not be taken for typing mistakes.
         if let Some(format) = table.get_ref().get("format")
             && let Some(version) = format.get_ref().as_integer()
@@ -59,6 +66,21 @@ impl Source {
             return Err(Mistake { span: Some(format.span()), ..Mistake::new(message) });
         }
         Ok(ScenarioFile::deserialize(Deserializer::from(table))?)
+    }
+
+    /// Points out a character that was pasted from a document and only looks like TOML's own.
+    fn with_lookalike(&self, mistake: Mistake) -> Mistake {
+        let line = mistake.span.as_ref().and_then(|span| self.text.lines().nth(self.line(span.start) - 1));
+        let lookalike = line.unwrap_or_default().chars().find_map(|character| match character {
+            '\u{a0}' | '\u{202f}' => Some("a no-break space"),
+            '‘' | '’' | '“' | '”' => Some("a curly quote"),
+            '−' | '–' => Some("a dash that is not a minus sign"),
+            _ => None,
+        });
+        match lookalike {
+            Some(lookalike) => mistake.help(format!("this line has {lookalike}; type it again")),
+            None => mistake,
+        }
     }
 
     /// The file that `name` means, relative to this one, with either kind of slash.
@@ -72,7 +94,7 @@ impl Source {
 
     /// The number of the line that holds byte `offset`, from 1.
     pub fn line(&self, offset: usize) -> usize {
-        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+        1 + self.line_ends.partition_point(|&end| end < offset)
     }
 
     /// `mistake`, placed in this file.

@@ -6,17 +6,29 @@ use super::names::answers_to;
 use super::report::{Culprit, Failure};
 use super::roster::Roster;
 use super::story::{Story, whereabouts};
-use crate::sim::{Agent, DoorState, EventKind, NavFailure, Simulation};
+use crate::sim::{Agent, DoorState, Event, EventKind, NavFailure, Simulation};
 
 /// How many of those who failed an expectation have their timelines shown.
 const CULPRITS_SHOWN: usize = 3;
 
 /// What a watch can see in one tick.
 pub struct View<'a> {
-    pub sim: &'a Simulation,
-    pub roster: &'a Roster<'a>,
-    pub story: &'a Story,
-    pub is_last_tick: bool,
+    sim: &'a Simulation,
+    roster: &'a Roster<'a>,
+    story: &'a Story,
+    is_last_tick: bool,
+    /// The tick's events by member, so that a watch on one NPC need not read everyone's.
+    events: Vec<(usize, &'a EventKind)>,
+}
+
+impl<'a> View<'a> {
+    /// The tick that `sim` has just made.
+    pub fn new(sim: &'a Simulation, roster: &'a Roster, story: &'a Story, is_last_tick: bool) -> Self {
+        let of_member = |event: &'a Event| Some((roster.member(event.agent?)?, &event.kind));
+        let mut events: Vec<_> = sim.events().iter().filter_map(of_member).collect();
+        events.sort_by_key(|(member, _)| *member);
+        Self { sim, roster, story, is_last_tick, events }
+    }
 }
 
 /// One expectation's progress.
@@ -92,10 +104,11 @@ impl<'a> Watch<'a> {
             }
             return;
         }
-        for event in view.sim.events() {
-            let member = event.agent.and_then(|agent| view.roster.member(agent));
-            if let Some(slot) = member.and_then(|member| self.members.binary_search(&member).ok()) {
-                note(&mut self.seen[slot], &|sign| is_shown_by(sign, &event.kind, view.sim));
+        let (first, last) = (self.members.first(), self.members.last());
+        let from_first = &view.events[view.events.partition_point(|(member, _)| Some(member) < first)..];
+        for (member, event) in from_first.iter().take_while(|(member, _)| Some(member) <= last) {
+            if let Ok(slot) = self.members.binary_search(member) {
+                note(&mut self.seen[slot], &|sign| is_shown_by(sign, event, view.sim));
             }
         }
     }

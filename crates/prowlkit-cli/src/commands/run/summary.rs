@@ -8,8 +8,9 @@ pub fn tell(played: &Played) {
     let report = &played.report;
     let (npcs, players) = (count(report.npcs, "NPC"), count(report.players, "player"));
     let pace = report.seconds / played.elapsed;
+    let decimals = if pace < 10.0 { 2 } else { 0 };
     say!(
-        "\nSimulated {:.1} s of {npcs} and {players} in {:.2} s ({pace:.0}x real time).",
+        "\nSimulated {:.1} s of {npcs} and {players} in {:.2} s ({pace:.decimals$}x real time).",
         report.seconds,
         played.elapsed
     );

@@ -29,6 +29,11 @@ enum ValueSpec {
 }
 
 impl ValuesSpec {
+    /// Whether no key is given.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Each key, placed at its value's line, with that value.
     pub fn resolve(&self, places: &Places) -> Result<Vec<(Located<Name>, Value)>, Mistake> {
         let resolve = |spec: &Located<ValueSpec>| match &**spec {

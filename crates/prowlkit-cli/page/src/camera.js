@@ -9,7 +9,7 @@ export class Camera {
   /** @type {Vec} */
   target = [0, 0, 0];
   distance = 1;
-  yaw = 0.5;
+  yaw = 0.35;
   pitch = 0.88;
 
   /**
@@ -46,8 +46,8 @@ export class Camera {
   /** @type {(box: [Vec, Vec]) => void} */
   frame([low, high]) {
     this.target = mix(low, high, 0.5);
-    const narrowness = Math.max(1, (1.3 * this.screen.clientHeight) / this.screen.clientWidth);
-    this.distance = (Math.max(distance(low, high), 50 * this.stud) * 0.43 * narrowness) / SPREAD;
+    const narrowness = Math.max(1, (1.15 * this.screen.clientHeight) / this.screen.clientWidth);
+    this.distance = (Math.max(distance(low, high), 50 * this.stud) * 0.39 * narrowness) / SPREAD;
   }
 
   /** @type {(point: Vec) => void} */

@@ -9,6 +9,8 @@ import { circle, fan, lathe } from "#shapes";
 
 /** Only so many figures, those nearest the middle of the view, get a path and a label. */
 const MOST_DETAILED = 250;
+/** Of those, so many have their path drawn boldly; more would hide the level. */
+const MOST_BOLD = 12;
 /** In a larger crowd a figure is a few pixels, and gets few triangles. */
 const LARGE_CROWD = 1000;
 
@@ -66,17 +68,21 @@ export function figureLayer(gl, cast) {
       visors.add(position, turn, size, [24, 28, 38, 255]);
       shadows.add(position, turn, size, faded(BLACK, 0.3));
     }
-    for (const { index, actor, position, state, color } of figures.slice(0, MOST_DETAILED)) {
+    for (const [rank, { index, actor, position, state, color }] of figures
+      .slice(0, MOST_DETAILED)
+      .entries()) {
       const isChosen = index === view.actor;
       if (isChosen) chosen.add(circle(position, actor.radius * 1.2, 32), WHITE, 2.5);
       if (view.layers.has("paths")) {
         const path = remainder(cast.path(actor, view.time), position);
         const lines = isChosen ? chosen : paths;
-        lines.add(path, faded(color, 0.9), isChosen ? 4 : 2);
-        if (path.length > 1) lines.add(circle(path[path.length - 1], actor.radius * 0.4, 10), color, 2);
+        const isBold = rank < MOST_BOLD;
+        lines.add(path, faded(color, isBold ? 0.9 : 0.22), isChosen ? 4 : isBold ? 2 : 1);
+        if (isBold && path.length > 1)
+          lines.add(circle(path[path.length - 1], actor.radius * 0.4, 10), color, 2);
       }
       if (isChosen || view.layers.has("labels")) {
-        const isNamed = isChosen || actor.isPlayer || !state || figures.length <= 12;
+        const isNamed = isChosen || actor.isPlayer || !state || figures.length <= MOST_BOLD;
         const text = [isNamed ? actor.name : "", actor.isPlayer ? "" : state].filter(Boolean).join(" · ");
         frame.labels.push({ position: raised(position, actor.height), text, color });
       }

@@ -7,13 +7,41 @@ import { css } from "#palette";
 const MOST_LABELS = 40;
 const MOST_LETTERS = 40;
 const HEIGHT = 19;
+/** The same words are not written twice within so many pixels. */
+const REPEAT_GAP = 220;
+
+/** @type {(context: CanvasRenderingContext2D, text: string, color: Color, box: Vec) => void} */
+function drawTag(context, text, color, [left, middle, width]) {
+  context.fillStyle = "rgb(16 20 28 / 85%)";
+  context.beginPath();
+  context.roundRect(left, middle - HEIGHT / 2, width, HEIGHT, HEIGHT / 2);
+  context.fill();
+  context.fillStyle = css(color);
+  context.beginPath();
+  context.arc(left + 10, middle, 3.5, 0, 2 * Math.PI);
+  context.fill();
+  context.fillStyle = "#f2f5fa";
+  context.fillText(text, left + 18, middle + 0.5);
+}
+
+/** @type {(context: CanvasRenderingContext2D, text: string, left: number, middle: number) => void} */
+function drawPlace(context, text, left, middle) {
+  Object.assign(context, {
+    lineWidth: 3,
+    lineJoin: "round",
+    strokeStyle: "rgb(16 20 28 / 55%)",
+    fillStyle: "#fff",
+  });
+  context.strokeText(text, left, middle);
+  context.fillText(text, left, middle);
+}
 
 /** @type {(canvas: HTMLCanvasElement, camera: Camera, labels: Label[]) => void} */
 export function drawLabels(canvas, camera, labels) {
   const context = cleared(canvas);
   context.font = `600 11px ${getComputedStyle(canvas).fontFamily}`;
   context.textBaseline = "middle";
-  /** @type {Vec[]} */
+  /** @type {{ x: number, y: number, width: number, text: string }[]} */
   const taken = [];
   for (const label of labels) {
     const [x, y, scale] = camera.project(label.position);
@@ -21,20 +49,14 @@ export function drawLabels(canvas, camera, labels) {
       continue;
     const text = label.text.length > MOST_LETTERS ? `${label.text.slice(0, MOST_LETTERS)}…` : label.text;
     const width = context.measureText(text).width + 26;
-    if (taken.some((box) => Math.abs(box[0] - x) < (box[2] + width) / 2 && Math.abs(box[1] - y) <= HEIGHT))
-      continue;
+    /** @type {(other: (typeof taken)[number]) => boolean} */
+    const clashes = (other) =>
+      (Math.abs(other.x - x) < (other.width + width) / 2 && Math.abs(other.y - y) <= HEIGHT) ||
+      (other.text === text && Math.hypot(other.x - x, other.y - y) < REPEAT_GAP);
+    if (taken.some(clashes)) continue;
 
-    const [left, middle] = [x - width / 2, y - 15];
-    context.fillStyle = "rgb(16 20 28 / 85%)";
-    context.beginPath();
-    context.roundRect(left, middle - HEIGHT / 2, width, HEIGHT, HEIGHT / 2);
-    context.fill();
-    context.fillStyle = css(label.color);
-    context.beginPath();
-    context.arc(left + 10, middle, 3.5, 0, 2 * Math.PI);
-    context.fill();
-    context.fillStyle = "#f2f5fa";
-    context.fillText(text, left + 18, middle + 0.5);
-    if (taken.push([x, y, width]) === MOST_LABELS) break;
+    if (label.color) drawTag(context, text, label.color, [x - width / 2, y - 15, width]);
+    else drawPlace(context, text, x - width / 2 + 13, y);
+    if (taken.push({ x, y, width, text }) === MOST_LABELS) break;
   }
 }

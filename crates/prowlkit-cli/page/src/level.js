@@ -56,12 +56,18 @@ export function levelLayer(gl, data) {
   const fixed = solids((part) => part.color[3] === 255 && isPermanent(part));
   const changing = solids((part) => part.color[3] === 255 && !isPermanent(part));
   const glass = solids((part) => part.color[3] < 255);
-  const regions = new Parts(gl, data.shapes, data.regions);
+  const modifiers = data.regions.filter((region) => region.label);
+  const regions = new Parts(gl, data.shapes, modifiers);
   const terrain = data.terrain.map(({ corners, color }) => ({
     color,
     batch: new Surfaces(gl, corners, color),
   }));
   const faults = data.solids.filter((part) => part.atFault);
+  const blush = new Parts(
+    gl,
+    data.shapes,
+    faults.map((part) => ({ ...part, color: faded(FAULT, 0.45) })),
+  );
   const [marked, regionEdges] = [new Lines(gl), new Lines(gl)];
 
   return (frame, view) => {
@@ -70,6 +76,7 @@ export function levelLayer(gl, data) {
     frame.epoch = changing.epochAt(view.time);
     for (const { color, batch } of terrain) (color[3] === 255 ? frame.solids : frame.glass).push(batch);
 
+    frame.glass = frame.glass.concat(blush.at(view.time));
     marked.clear();
     frame.routes.push(marked);
     if (view.part && existsAt(view.part, view.time)) outline(marked, view.part, WHITE, 2);
@@ -82,7 +89,7 @@ export function levelLayer(gl, data) {
     frame.glass = frame.glass.concat(regions.at(view.time));
     regionEdges.clear();
     frame.lines.push(regionEdges);
-    for (const region of data.regions) {
+    for (const region of modifiers) {
       if (!existsAt(region, view.time) || heightsOf(region)[0] > view.cut) continue;
       outline(regionEdges, region, faded(region.color, 0.7), 1);
       frame.labels.push({ position: region.position, text: region.label, color: region.color });

@@ -16,6 +16,7 @@ import { load } from "#load";
 import { add, distance, times } from "#math";
 import { navigationLayer } from "#navigation";
 import { listNotes } from "#notes";
+import { placeLayer } from "#places";
 import { Frame, Renderer } from "#renderer";
 import { sidebar } from "#sidebar";
 import { sightLayer } from "#sight";
@@ -30,7 +31,7 @@ function firstView(cast) {
   const { data } = cast;
   const isReplay = data.duration > 0;
   /** @type {Set<Layer>} */
-  const layers = new Set(["regions", "graph", "paths", "sight", "noises", "labels"]);
+  const layers = new Set(["regions", "places", "graph", "paths", "sight", "noises", "labels"]);
   if (!isReplay) layers.add("navmesh");
   if (!isReplay && (data.navmeshes[0]?.crossings.length ?? 0) <= MOST_CROSSINGS_SHOWN)
     layers.add("crossings");
@@ -43,7 +44,7 @@ function firstView(cast) {
     following: false,
     ...readAddress(data),
   };
-  const subjects = [...cast.figures(view.time), ...data.pins].map(({ position }) => position);
+  const subjects = data.spot ? [data.spot] : cast.figures(view.time).map(({ position }) => position);
   return { ...view, cut: cutToShow(data, view.time, subjects) };
 }
 
@@ -57,9 +58,7 @@ function show(data) {
   const { gl } = renderer;
   const layers = [
     figureLayer(gl, cast),
-    levelLayer(gl, data),
-    navigationLayer(gl, data),
-    sightLayer(gl, data),
+    ...[levelLayer, navigationLayer, sightLayer, placeLayer].map((layer) => layer(gl, data)),
   ];
   const signals = signalLayer(gl, data);
   const panels = [sidebar, timeline, inspector].map((panel) => panel(cast, view, change));

@@ -9,7 +9,7 @@ import { epochsOf, existsAt, onNewKey } from "#time";
 
 /** @type {(gl: WebGL2RenderingContext, data: Data) => (frame: Frame, view: View) => void} */
 export function navigationLayer(gl, data) {
-  const washes = data.floorSwatches.map(({ color }) => new Surfaces(gl, [], faded(color, 0.3)));
+  const washes = data.floorSwatches.map(({ color }) => new Surfaces(gl, [], faded(color, 0.5)));
   const [edges, crossings, graph, route] = [new Lines(gl), new Lines(gl), new Lines(gl), new Lines(gl)];
   const epochs = data.navmeshes.map((mesh) => epochsOf([...mesh.floors, ...mesh.crossings]));
   const [whenFloorsChange, whenCrossingsChange] = [onNewKey(), onNewKey()];
@@ -35,7 +35,7 @@ export function navigationLayer(gl, data) {
     edges.clear();
     for (const { corners, swatch } of floors) {
       fan(corners, triangles[swatch]);
-      edges.add([...corners, corners[0]], faded(data.floorSwatches[swatch].color, 0.3), 1);
+      edges.add([...corners, corners[0]], faded(data.floorSwatches[swatch].color, 0.45), 1);
     }
     for (const [swatch, wash] of washes.entries()) wash.reshape(triangles[swatch]);
   }
@@ -51,6 +51,7 @@ export function navigationLayer(gl, data) {
     const exists = (item) => existsAt(item, view.time);
     if (view.layers.has("navmesh")) {
       whenFloorsChange(key, () => fillFloors(mesh.floors.filter(exists)));
+      frame.isGreyed = true;
       frame.washes.push(...washes);
       frame.lines.push(edges);
     }

@@ -16,6 +16,8 @@ export class Frame {
   solids = [];
   /** Changes whenever `solids` does. */
   epoch = 0;
+  /** Whether `solids` lose most of their colour, so that the colours over them match the legend. */
+  isGreyed = false;
   /** @type {Surfaces[]} Lit and see-through. */
   glass = [];
   /** @type {Surfaces[]} Lit, never cut, and faintly seen through walls. */
@@ -64,7 +66,13 @@ export class Renderer {
     const { gl, stud, surface, line } = this;
     const { eye, matrix, width, height } = camera.pose;
     const common = { eye, stud, cut: Math.min(cut, SKY), opacity: 1, lift: 0, screen: [width, height] };
-    const lit = { ...common, ...this.#castShadows(frame, camera, common), camera: matrix, lit: 1 };
+    const lit = {
+      ...common,
+      ...this.#castShadows(frame, camera, common),
+      camera: matrix,
+      lit: 1,
+      greyness: 0,
+    };
     const flat = { ...lit, lit: 0, lift: 0.7 * stud + camera.distance / 1000 };
 
     const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
@@ -72,7 +80,7 @@ export class Renderer {
       Object.assign(gl.canvas, { width: across, height: down });
     }
     this.#begin(null, across, down);
-    surface.draw(frame.solids, lit);
+    surface.draw(frame.solids, { ...lit, greyness: frame.isGreyed ? 0.75 : 0 });
 
     gl.depthMask(false);
     surface.draw(frame.washes, flat);

@@ -33,7 +33,7 @@ const SURFACE_FRAGMENT = `${COMMON}
 uniform highp sampler2DShadow shadows;
 uniform mat4 sunCamera;
 uniform vec3 sun;
-uniform float lit, texel;
+uniform float lit, texel, greyness;
 in vec3 world, local;
 flat in vec4 color;
 out vec4 pixel;
@@ -57,7 +57,7 @@ void main() {
   vec3 normal = normalize(cross(dFdx(world - eye), dFdy(world - eye)));
   float outline = edge();
   if (world.y > cut) discard;
-  vec3 shade = color.rgb;
+  vec3 shade = mix(color.rgb, vec3(0.2 + 0.65 * dot(color.rgb, vec3(0.3, 0.55, 0.15))), greyness);
   if (lit > 0.0) {
     vec3 sky = mix(vec3(0.20, 0.19, 0.20), vec3(0.36, 0.41, 0.52), normal.y * 0.5 + 0.5);
     vec3 fill = vec3(0.10, 0.11, 0.13) * max(dot(normal, normalize(eye - world)), 0.0);

@@ -3,7 +3,7 @@
 /** @import { Cast } from "#cast" */
 import { byId, chip, element } from "#dom";
 import { heightsOf } from "#geometry";
-import { NOISE, PLAYER } from "#palette";
+import { PLAYER } from "#palette";
 
 /**
  * The layers that this page has something for: each one's key, title and legend.
@@ -20,10 +20,11 @@ function availableLayers({ data, colors }) {
     [data.actors.length > 0, "labels", "State labels", states],
     [data.actors.some((actor) => actor.paths.length > 0), "paths", "Paths", []],
     [data.actors.some((actor) => actor.sight), "sight", "Sight cones", []],
-    [data.noises.length > 0, "noises", "Noises", [{ label: "Carries this far, by default", color: NOISE }]],
+    [data.noises.length > 0, "noises", "Noises", []],
     [data.navmeshes.length > 0, "navmesh", "Navmesh", data.floorSwatches],
     [crossings.length > 0, "crossings", "Jumps and links", legendOf(crossings)],
-    [data.regions.length > 0, "regions", "Modifier labels", []],
+    [data.regions.some(({ label }) => label), "regions", "Modifier labels", []],
+    [data.regions.some(({ label }) => !label), "places", "Place names", []],
     [data.graph.length > 0, "graph", "Waypoint graphs", legendOf(data.graph)],
   ];
   return layers.filter(([isAvailable]) => isAvailable).map(([, ...layer]) => layer);
@@ -47,13 +48,17 @@ function listLayers(cast, view, change) {
       if (!layers.delete(layer)) layers.add(layer);
       change({ layers });
     };
-    list.append(element("label", {}, box, title), legend(swatches));
-  }
-  if (data.navmeshes.length > 1) {
-    const options = data.navmeshes.map(({ name }) => new Option(name));
-    const choice = element("select", { ariaLabel: "Navmesh" }, ...options);
-    choice.onchange = () => change({ navmesh: choice.selectedIndex });
-    list.append(choice);
+    const key = legend(swatches);
+    if (layer === "navmesh" && data.navmeshes.length > 1) {
+      const choice = element(
+        "select",
+        { ariaLabel: "Agent" },
+        ...data.navmeshes.map(({ name }) => new Option(name)),
+      );
+      choice.onchange = () => change({ navmesh: choice.selectedIndex });
+      key.prepend(choice);
+    }
+    list.append(element("label", {}, box, title), key);
   }
 }
 

@@ -73,8 +73,8 @@ export function sightLayer(gl, data) {
       const cone = cones[drawn];
       cone.reshape(fan(corners));
       cone.clear();
-      cone.add([0, 0, 0], [0, 0, 0, 1], [1, 1, 1], faded(color, figure.index === view.actor ? 0.3 : 0.17));
-      edges.add([...corners, position], faded(color, 0.45), 1);
+      cone.add([0, 0, 0], [0, 0, 0, 1], [1, 1, 1], faded(color, figure.index === view.actor ? 0.38 : 0.26));
+      edges.add([...corners, position], faded(color, 0.7), 1);
       frame.washes.push(cone);
       if (++drawn === MOST_CONES) break;
     }

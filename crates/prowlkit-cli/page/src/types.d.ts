@@ -15,7 +15,7 @@ interface Timed {
 /** A solid or a region: one of `shapes`, scaled, turned and placed. */
 interface Part extends Timed {
   name: string;
-  /** A solid's material, or a region's label. */
+  /** A solid's material, or a region's label; empty for a region that only names a place. */
   label: string;
   shape: number;
   position: Vec;
@@ -112,6 +112,8 @@ interface Data {
   factInterval: number;
   /** The box that the camera frames at first. */
   focus: [Vec, Vec];
+  /** A point on the floor that matters most, if one does. */
+  spot: Vec | null;
   /** Heights of the main floors, and how far above one the level is cut to show it. */
   storeys: number[];
   headroom: number;
@@ -131,7 +133,8 @@ interface Data {
   texts: string[];
 }
 
-type Layer = "navmesh" | "crossings" | "regions" | "graph" | "paths" | "sight" | "noises" | "labels";
+type Layer =
+  "navmesh" | "crossings" | "regions" | "places" | "graph" | "paths" | "sight" | "noises" | "labels";
 
 /** All that the user has chosen; the picture and the panels are functions of it. */
 interface View {
@@ -153,5 +156,6 @@ type Change = (change: Partial<View>) => void;
 interface Label {
   position: Vec;
   text: string;
-  color: Color;
+  /** A label with no colour is a place's name, and is written quietly. */
+  color?: Color;
 }

@@ -11,7 +11,7 @@ pub const fn opaque(hex: u32) -> Color {
 }
 
 pub const START: Color = opaque(0x2ecc71);
-pub const GOAL: Color = opaque(0xb983ff);
+pub const GOAL: Color = opaque(0x7b61ff);
 pub const FAULT: Color = opaque(0xff4757);
 pub const WARNING: Color = opaque(0xffb020);
 pub const REGION: Color = opaque(0xc792ea);

@@ -27,7 +27,7 @@ pub struct ViewArgs {
     /// Draw one floor from above, as .png or .svg
     #[arg(long, value_name = "FILE", value_parser = plot_file)]
     plot: Option<PathBuf>,
-    /// The height of the floor to plot [default: where the answer lies, or else the largest floor]
+    /// The height of the floor to plot [default: where the answer lies, or else where agents spawn]
     #[arg(long, value_name = "Y", requires = "plot", value_parser = height, allow_negative_numbers = true)]
     floor: Option<f32>,
 }

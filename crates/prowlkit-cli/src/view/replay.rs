@@ -1,6 +1,5 @@
 //! `--replay`: records a run, and writes it as a page.
 
-use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -98,7 +97,7 @@ fn summary(recording: &Recording) -> String {
 }
 
 fn notes(recording: &Recording) -> Vec<Note> {
-    let indices: HashMap<u64, usize> = recording.tracks.iter().map(|track| track.id).zip(0..).collect();
+    let indices = recording.track_indices();
     let notes = recording.marks.iter().map(|mark| Note {
         kind: match mark.kind {
             MarkKind::Failure => NoteKind::Failure,

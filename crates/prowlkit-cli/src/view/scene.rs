@@ -17,6 +17,8 @@ pub struct Scene<'w> {
     pub at_fault: Vec<SolidId>,
     /// Where the answer lies, if in one place.
     pub spot: Option<Vec3>,
+    /// Whether to frame the pins, rather than all the floor.
+    pub is_about_pins: bool,
     pub overlay: Overlay,
 }
 
@@ -155,7 +157,9 @@ impl Overlay {
             let stroke = self.stroke(crossing.from, crossing.to, crossing.action, Some(&crossing.label));
             Stroke { span: version.into(), ..stroke }
         });
-        let name = format!("Radius {}, height {}", mesh.profile.radius, mesh.profile.height);
+        let AgentProfile { radius, height, can_jump, .. } = mesh.profile;
+        let name =
+            format!("Radius {radius}, height {height}, {}", if can_jump { "jumps" } else { "no jumps" });
         let navmesh = Navmesh { name, floors, crossings: crossings.collect() };
         self.navmeshes.push(navmesh);
     }
@@ -190,7 +194,16 @@ impl<'w> Scene<'w> {
         let named =
             file.parent().filter(|folder| file.ends_with("scenario.toml") && folder.file_name().is_some());
         let title = named.unwrap_or(file).file_stem().unwrap_or_default().to_string_lossy().into();
-        Self { title, summary: String::new(), world, recording, at_fault: Vec::new(), spot: None, overlay }
+        Self {
+            title,
+            summary: String::new(),
+            world,
+            recording,
+            at_fault: Vec::new(),
+            spot: None,
+            is_about_pins: false,
+            overlay,
+        }
     }
 
     pub(super) fn profile(&self) -> AgentProfile {
@@ -206,7 +219,7 @@ impl<'w> Scene<'w> {
     pub(super) fn focus(&self) -> Aabb {
         let poses = self.recording.tracks.iter().flat_map(|track| track.poses()).map(|pose| pose.position);
         let route = self.overlay.route.iter().map(|stroke| stroke.end);
-        let pins = self.overlay.pins.iter().map(|pin| pin.position);
+        let pins = self.overlay.pins.iter().filter(|_| self.is_about_pins).map(|pin| pin.position);
         let subjects: Vec<Vec3> = poses.chain(route).chain(pins).collect();
         let margin = self.profile().height * Vec3::new(3.0, 0.0, 3.0);
         if subjects.len() > 1 {

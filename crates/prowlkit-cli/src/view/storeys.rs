@@ -8,7 +8,7 @@ const MOST_STOREYS: usize = 9;
 /// Less floor than fits this many agents' heights, squared, is furniture.
 const LEAST_AREA: f32 = 12.0;
 
-/// The heights with the most floor, at least an agent's height apart; the largest first.
+/// The heights with the most floor, at least an agent's height apart; the lowest first.
 pub fn storeys(floors: &[Floor], agent_height: f32) -> Vec<f32> {
     let mut bands: BTreeMap<i64, (f32, f32)> = BTreeMap::new();
     for floor in floors.iter().filter(|floor| floor.span.from.is_none()) {
@@ -29,5 +29,6 @@ pub fn storeys(floors: &[Floor], agent_height: f32) -> Vec<f32> {
         }
     }
     heights.truncate(MOST_STOREYS);
+    heights.sort_by(f32::total_cmp);
     heights
 }

@@ -25,6 +25,8 @@ impl<'w> Scene<'w> {
         let is_reachable =
             |point| starts.is_empty() || starts.iter().any(|&start| mesh.is_reachable(start, point));
         let mut scene = Self::new(file, world, recording, &is_reachable);
+        let spawn = starts.iter().chain(world.spawns()).find_map(|&start| mesh.nearest(start));
+        scene.spot = spawn.map(|spot| spot.position).or_else(|| mesh.largest_floor());
         let profile = mesh.profile();
         scene.summary = format!(
             "{} for an agent of radius {} and height {}",
@@ -53,7 +55,9 @@ impl<'w> Scene<'w> {
         }
         self.add_pin(from, "Start", START);
         self.add_pin(to, "Goal", GOAL);
-        self.spot = Some(reason.map_or(from, |reason| reason.position));
+        let start = path.and_then(|path| path.waypoints.first()).map(|waypoint| waypoint.position);
+        self.spot = reason.map(|reason| reason.position).or(start);
+        self.is_about_pins = true;
         self
     }
 
@@ -63,9 +67,9 @@ impl<'w> Scene<'w> {
             if let Some(reason) = &target.reason {
                 self.add_finding(NoteKind::Failure, format!("{}: {reason}", target.name), reason.position);
                 self.at_fault.extend(&reason.solids);
-                self.spot.get_or_insert(reason.position);
             }
         }
+        self.spot = self.overlay.notes.first().and_then(|note| note.position).or(self.spot);
         for finding in &report.findings {
             self.add_finding(NoteKind::Warning, finding.message.clone(), finding.position);
             self.at_fault.extend(&finding.solids);

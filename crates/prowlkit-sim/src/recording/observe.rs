@@ -71,6 +71,9 @@ impl Recorder {
     fn record_event(&mut self, simulation: &Simulation, event: &Event) {
         let kind = match &event.kind {
             EventKind::Noise(noise) => return self.recording.noises.push((event.time, noise.clone())),
+            EventKind::Respawned { previous } if let Some(id) = event.agent => {
+                return self.rename(event.time, previous.to_bits(), id.to_bits());
+            }
             EventKind::Stuck { .. }
             | EventKind::MoveFailed(_)
             | EventKind::Fell { .. }

@@ -1,5 +1,6 @@
 //! Gathers frames, from a simulation or from a host with actors of its own, into a recording.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use prowlkit_brain::Value;
@@ -62,6 +63,14 @@ pub struct Recording {
     pub noises: Vec<(f64, Noise)>,
     /// In order of time.
     pub marks: Vec<Mark>,
+}
+
+impl Recording {
+    /// The index in `tracks` of each id.
+    pub fn track_indices(&self) -> HashMap<u64, usize> {
+        let tracks = self.tracks.iter().enumerate();
+        tracks.flat_map(|(index, track)| track.ids.iter().map(move |(_, &id)| (id, index))).collect()
+    }
 }
 
 /// Makes a [`Recording`], at 20 frames a second, of only what changes.
@@ -152,10 +161,22 @@ impl Recorder {
         Recording { duration, solids: world.solids.versions, regions: world.regions.versions, ..recording }
     }
 
+    /// Carries an actor's track on under a new id.
+    pub(super) fn rename(&mut self, time: f64, previous: u64, id: u64) {
+        if let Some(&index) = self.track_indices.get(&previous) {
+            self.track_indices.insert(id, index);
+            self.recording.tracks[index].ids.set(time, id);
+        }
+    }
+
     pub(super) fn track(&mut self, id: u64) -> &mut Track {
         let tracks = &mut self.recording.tracks;
         let index = *self.track_indices.entry(id).or_insert_with(|| {
-            tracks.push(Track::new(id, self.units.unwrap_or(Units::Studs)));
+            tracks.push(Track::new(
+                self.last_frame.unwrap_or_default(),
+                id,
+                self.units.unwrap_or(Units::Studs),
+            ));
             tracks.len() - 1
         });
         &mut tracks[index]

@@ -35,8 +35,8 @@ pub struct SightCone {
 /// One actor's part in a [`Recording`](super::Recording).
 #[derive(Clone, Debug)]
 pub struct Track {
-    /// As in [`ActorState::id`].
-    pub id: u64,
+    /// Its [`ActorState::id`] from the start, then the one after each respawn.
+    pub ids: Changes<u64>,
     /// Who it is.
     pub actor: Actor,
     /// When it left the world, if it did.
@@ -56,10 +56,12 @@ pub struct Track {
 }
 
 impl Track {
-    pub(super) fn new(id: u64, units: Units) -> Self {
+    pub(super) fn new(time: f64, id: u64, units: Units) -> Self {
         let AgentProfile { radius, height, .. } = AgentProfile::new(units);
+        let mut ids = Changes::default();
+        ids.set(time, id);
         Self {
-            id,
+            ids,
             actor: Actor { name: Name::default(), is_player: false, radius, height, sight: None },
             until: None,
             states: Changes::default(),

@@ -23,7 +23,7 @@ pub struct Cast<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct PackedActor<'a> {
-    name: String,
+    name: Name,
     is_player: bool,
     radius: f32,
     height: f32,
@@ -46,7 +46,8 @@ struct Sight {
 
 struct Packer {
     quantum: f32,
-    names: HashMap<u64, String>,
+    names: Vec<Name>,
+    track_indices: HashMap<u64, usize>,
     /// A reason calls an agent `#3`, after its slot, which others may use later: each user, and since when.
     slots: HashMap<u32, Vec<(f64, u64)>>,
     texts: Vec<Name>,
@@ -55,37 +56,40 @@ struct Packer {
 
 impl<'a> Cast<'a> {
     pub fn of(recording: &'a Recording, units: Units) -> Self {
-        let quantum = units.stud() / STEPS_A_STUD;
-        let names = distinct_names(&recording.tracks);
         let mut slots: HashMap<u32, Vec<_>> = HashMap::new();
-        for track in &recording.tracks {
-            slots
-                .entry(track.id as u32)
-                .or_default()
-                .extend(track.poses().first().map(|pose| (pose.time, track.id)));
+        for (since, &id) in recording.tracks.iter().flat_map(|track| track.ids.iter()) {
+            slots.entry(id as u32).or_default().push((since, id));
         }
-        let mut packer = Packer { quantum, names, slots, texts: Vec::new(), text_indices: HashMap::new() };
-        let actors = recording.tracks.iter().map(|track| packer.actor(track)).collect();
-        Self { quantum, actors, texts: packer.texts }
+        let mut packer = Packer {
+            quantum: units.stud() / STEPS_A_STUD,
+            names: distinct_names(&recording.tracks),
+            track_indices: recording.track_indices(),
+            slots,
+            texts: Vec::new(),
+            text_indices: HashMap::new(),
+        };
+        let actors =
+            recording.tracks.iter().zip(packer.names.clone()).map(|(track, name)| packer.actor(track, name));
+        Self { actors: actors.collect(), quantum: packer.quantum, texts: packer.texts }
     }
 }
 
 /// Actors that share a name are numbered.
-fn distinct_names(tracks: &[Track]) -> HashMap<u64, String> {
+fn distinct_names(tracks: &[Track]) -> Vec<Name> {
     let mut uses: HashMap<&Name, (usize, usize)> = HashMap::new();
     for track in tracks {
         uses.entry(&track.actor.name).or_default().0 += 1;
     }
-    let named = tracks.iter().map(|Track { id, actor, .. }| {
+    let named = tracks.iter().map(|Track { actor, .. }| {
         let (total, seen) = uses.entry(&actor.name).or_default();
         *seen += 1;
-        (*id, if *total > 1 { format!("{} ({seen})", actor.name) } else { actor.name.to_string() })
+        if *total > 1 { format!("{} ({seen})", actor.name).into() } else { actor.name.clone() }
     });
     named.collect()
 }
 
 impl Packer {
-    fn actor<'a>(&mut self, track: &'a Track) -> PackedActor<'a> {
+    fn actor<'a>(&mut self, track: &'a Track, name: Name) -> PackedActor<'a> {
         let poses = track.poses().iter().map(|pose| {
             let [x, y, z] = self.steps(pose.position);
             [milliseconds(pose.time), x, y, z, pose.heading.to_degrees().round() as i64]
@@ -94,7 +98,7 @@ impl Packer {
             (milliseconds(time), differences(corners.iter().map(|&corner| self.steps(corner))))
         });
         PackedActor {
-            name: self.names.get(&track.id).cloned().unwrap_or_default(),
+            name,
             is_player: track.actor.is_player,
             radius: track.actor.radius,
             height: track.actor.height,
@@ -140,16 +144,20 @@ impl Packer {
         differences(rows.into_iter())
     }
 
+    fn name_of(&self, id: &u64) -> Option<&Name> {
+        self.names.get(*self.track_indices.get(id)?)
+    }
+
     fn with_names(&self, time: f64, reason: &Name) -> Name {
         let mut pieces = reason.split('#');
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
             let rest = piece.trim_start_matches(|letter: char| letter.is_ascii_digit());
             let users = piece[..piece.len() - rest.len()].parse().ok().and_then(|slot| self.slots.get(&slot));
-            let user = users.and_then(|users| users.iter().rfind(|(since, _)| *since <= time));
-            text.extend(
-                user.and_then(|(_, id)| self.names.get(id)).map_or(["#", piece], |name| [name, rest]),
-            );
+            let user = users.and_then(|users| {
+                users.iter().filter(|user| user.0 <= time).max_by(|a, b| a.0.total_cmp(&b.0))
+            });
+            text.extend(user.and_then(|(_, id)| self.name_of(id)).map_or(["#", piece], |name| [name, rest]));
         }
         text.into()
     }
@@ -158,12 +166,13 @@ impl Packer {
     fn text(&self, value: &Value) -> Name {
         match value {
             Value::None => Name::default(),
+            Value::Number(f64::INFINITY) => "∞".into(),
             Value::Number(number) => {
                 let steps = if number.abs() < 1.0 { 100.0 } else { 10.0 };
                 ((number * steps).round() / steps + 0.0).to_string().into()
             }
             Value::Point(position) => point(*position).into(),
-            Value::Entity(id) if let Some(name) = self.names.get(id) => name.into(),
+            Value::Entity(id) if let Some(name) = self.name_of(id) => name.clone(),
             Value::List(items) => {
                 items.iter().map(|item| self.text(item)).collect::<Vec<_>>().join(", ").into()
             }

@@ -27,7 +27,7 @@ macro_rules! modules {
 
 const MODULES: &[(&str, &str)] = modules!(
     address camera cast choose controls dom figures geometry gl inspector labels level load main math
-    navigation notes palette renderer shaders shapes sidebar sight signals time timeline
+    navigation notes palette places renderer shaders shapes sidebar sight signals time timeline
 );
 
 /// How far above a floor the level is cut to show it, in agents' heights.
@@ -45,6 +45,7 @@ struct Data<'a> {
     duration: f64,
     fact_interval: f64,
     focus: [Vec3; 2],
+    spot: Option<Vec3>,
     storeys: Vec<f32>,
     headroom: f32,
     terrain: Vec<terrain::Patch>,
@@ -86,8 +87,6 @@ pub fn html(scene: &Scene) -> io::Result<String> {
 fn data<'a>(scene: &'a Scene) -> Data<'a> {
     let (units, recording, focus) = (scene.world.units(), &scene.recording, scene.focus());
     let agent_height = scene.profile().height;
-    let mut storeys = storeys(scene.floors(), agent_height);
-    storeys.sort_by(f32::total_cmp);
     let noises = recording.noises.iter().map(|(time, noise)| Noise {
         time: to_millisecond(*time),
         position: rounded(noise.position),
@@ -102,7 +101,8 @@ fn data<'a>(scene: &'a Scene) -> Data<'a> {
         duration: to_millisecond(recording.duration),
         fact_interval: recording.fact_interval,
         focus: [focus.min, focus.max],
-        storeys,
+        spot: scene.spot,
+        storeys: storeys(scene.floors(), agent_height),
         headroom: agent_height * HEADROOM,
         terrain: terrain::patches(scene.world, &focus),
         noises: noises.collect(),

@@ -78,11 +78,11 @@ impl<'a> Parts<'a> {
             });
         }
         for version in &scene.recording.regions {
-            let Region { name, label, shape, position, rotation, .. } = &version.item;
+            let Region { name, label, pass_through, shape, position, rotation, .. } = &version.item;
             let placement = parts.place(shape, *position, *rotation);
             parts.regions.push(Part {
                 name,
-                label: label.as_ref().unwrap_or(name),
+                label: label.as_deref().unwrap_or(if *pass_through { "Pass-through" } else { "" }),
                 color: [REGION[0], REGION[1], REGION[2], REGION_OPACITY],
                 collides: false,
                 at_fault: false,

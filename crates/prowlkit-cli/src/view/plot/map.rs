@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use prowlkit::world::{Aabb, Shape, Solid, Vec3};
 
 use super::drawing::{Drawing, Point};
+use super::polygons::{clipped, rim, turn};
 use super::{INK, PAPER};
 use crate::view::legend::{Color, FAULT, Legend, REGION, Swatch, opaque};
-use crate::view::scene::{Scene, Stroke};
+use crate::view::scene::{Floor, Scene, Stroke};
 
 const BACKGROUND: Color = opaque(0xf6f7f9);
 const ELSEWHERE: Color = opaque(0xdfe3e9);
@@ -80,11 +81,11 @@ impl<'a> Map<'a> {
     pub fn draw(&self, drawing: &mut Drawing) -> Vec<Swatch> {
         drawing.rectangle([0.0; 2], drawing.size, BACKGROUND);
         let mut sheet = Sheet { drawing, legend: Legend::default() };
-        let elsewhere = self.floors(|_, height| !self.band.contains(&height));
+        let elsewhere = self.floors(|floor| !self.is_here(floor));
         sheet.fill("Floor at another height", elsewhere, ELSEWHERE);
         self.draw_solids(&mut sheet);
         for (index, Swatch { label, color }) in self.scene.overlay.floor_swatches.0.iter().enumerate() {
-            let floors = self.floors(|swatch, height| swatch == index && self.band.contains(&height));
+            let floors = self.floors(|floor| floor.swatch == index && self.is_here(floor));
             sheet.fill(label, floors, tinted(*color));
         }
         self.draw_regions(&mut sheet);
@@ -101,8 +102,12 @@ impl<'a> Map<'a> {
         Aabb::from_points(points.iter().map(|point| point.with_y(self.area.min.y))).intersects(&self.area)
     }
 
-    fn floors(&self, keep: impl Fn(usize, f32) -> bool) -> Vec<Vec<Point>> {
-        let kept = self.scene.floors().iter().filter(|floor| keep(floor.swatch, floor.centre().y));
+    fn is_here(&self, floor: &Floor) -> bool {
+        floor.corners.iter().any(|corner| self.band.contains(&corner.y))
+    }
+
+    fn floors(&self, keep: impl Fn(&Floor) -> bool) -> Vec<Vec<Point>> {
+        let kept = self.scene.floors().iter().filter(|floor| keep(floor));
         kept.filter(|floor| self.is_in_frame(&floor.corners))
             .map(|floor| self.outline(&floor.corners))
             .collect()
@@ -147,7 +152,9 @@ impl<'a> Map<'a> {
     fn draw_regions(&self, sheet: &mut Sheet) {
         self.scene.world.for_each_region_in(&self.area, |_, region| {
             let solid = Solid::new("", region.shape.clone()).at(region.position).rotated(region.rotation);
-            sheet.fill("Modifier", self.footprint(&solid, f32::MAX), [REGION[0], REGION[1], REGION[2], 110]);
+            if region.label.is_some() || region.pass_through {
+                sheet.lines("Modifier", rim(&self.footprint(&solid, f32::MAX)), 2.0, REGION);
+            }
             let [x, y] = self.project(region.position);
             let label = region.label.as_ref().unwrap_or(&region.name);
             sheet.drawing.text([x - 2.8 * label.chars().count() as f32, y + 4.0], 11.0, label, INK);
@@ -175,11 +182,12 @@ impl<'a> Map<'a> {
     fn draw_answer(&self, sheet: &mut Sheet) {
         let Scene { overlay, world, at_fault, .. } = self.scene;
         let at_fault = at_fault.iter().filter_map(|&id| world.solid(id));
-        for solid in at_fault
-            .filter(|solid| solid.bounds().intersects(&self.area) && !matches!(solid.shape, Shape::Mesh(_)))
-        {
-            sheet.fill("Part at fault", self.footprint(solid, f32::MAX), [FAULT[0], FAULT[1], FAULT[2], 170]);
-        }
+        // A mesh is often the whole level, which it would not help to mark.
+        let marked = at_fault
+            .filter(|solid| solid.bounds().intersects(&self.area) && !matches!(solid.shape, Shape::Mesh(_)));
+        let footprints: Vec<_> = marked.map(|solid| self.footprint(solid, f32::MAX)).collect();
+        sheet.lines("Part at fault", footprints.iter().flat_map(|faces| rim(faces)).collect(), 2.5, FAULT);
+        sheet.drawing.fill(footprints.concat(), [FAULT[0], FAULT[1], FAULT[2], 50]);
 
         let elsewhere = self.strokes(&overlay.route, |stroke| !self.is_on_floor(stroke));
         sheet.lines("Path at another height", elsewhere, 2.0, opaque(0x8d97a8));
@@ -197,32 +205,12 @@ impl<'a> Map<'a> {
             let is_here = self.band.contains(&pin.position.y);
             let text =
                 if is_here { pin.label.clone() } else { format!("{} (y {:.0})", pin.label, pin.position.y) };
-            let end = x + 12.0 + 7.2 * text.chars().count() as f32;
+            let end = x + 8.0 + 6.6 * text.chars().count() as f32;
             sheet.drawing.lines(vec![vec![[x, y], [end, y]]], 20.0, [255, 255, 255, 225]);
             sheet.drawing.dot([x, y], 7.0, pin.color);
             sheet.drawing.text([x + 12.0, y + 4.5], 13.0, &text, INK);
         }
     }
-}
-
-/// Positive for a face that looks down, whose corners run clockwise on the map.
-fn turn(a: Point, b: Point, c: Point) -> f32 {
-    (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
-}
-
-/// The part of a convex polygon where `inside` of the height is not negative.
-fn clipped(polygon: &[Vec3], inside: impl Fn(f32) -> f32) -> Vec<Vec3> {
-    let mut kept = Vec::new();
-    for (&a, &b) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        let (depth_a, depth_b) = (inside(a.y), inside(b.y));
-        if depth_a >= 0.0 {
-            kept.push(a);
-        }
-        if (depth_a >= 0.0) != (depth_b >= 0.0) {
-            kept.push(a.lerp(b, depth_a / (depth_a - depth_b)));
-        }
-    }
-    kept
 }
 
 /// Halfway to white, so that lines stand out on it.

@@ -3,6 +3,7 @@
 mod drawing;
 mod map;
 mod png;
+mod polygons;
 mod svg;
 
 use prowlkit::world::Vec3;
@@ -25,8 +26,7 @@ const QUIET: Color = opaque(0x5c687a);
 
 /// Draws the floor at `height`, or else the one that matters most.
 pub fn draw(scene: &Scene, height: Option<f32>) -> Drawing {
-    let storeys = storeys(scene.floors(), scene.profile().height);
-    let height = height.or(scene.spot.map(|spot| spot.y)).or(storeys.first().copied()).unwrap_or_default();
+    let height = height.or(scene.spot.map(|spot| spot.y)).unwrap_or_default();
     let mut drawing = Drawing { size: SIZE, marks: Vec::new() };
     let map = Map::new(scene, height, FRAME);
     let legend = map.draw(&mut drawing);
@@ -44,7 +44,7 @@ pub fn draw(scene: &Scene, height: Option<f32>) -> Drawing {
     drawing.text([left, 36.0], 22.0, &scene.title, INK);
     drawing.text([left, 60.0], 14.0, &format!("{}. The floor at height {height:.1}.", scene.summary), QUIET);
     draw_scale(&mut drawing, &map, unit_name(scene.world.units()));
-    draw_column(&mut drawing, scene, &legend, storeys);
+    draw_column(&mut drawing, scene, &legend);
     drawing
 }
 
@@ -77,14 +77,14 @@ fn draw_scale(drawing: &mut Drawing, map: &Map, unit: &str) {
     drawing.text([end + 10.0, y + 1.0], 14.0, &format!("{step} {unit}"), INK);
 }
 
-fn draw_column(drawing: &mut Drawing, scene: &Scene, legend: &[Swatch], mut storeys: Vec<f32>) {
+fn draw_column(drawing: &mut Drawing, scene: &Scene, legend: &[Swatch]) {
     let mut y = FRAME[0][1];
     for Swatch { label, color } in legend {
         drawing.rectangle([COLUMN_LEFT, y], [COLUMN_LEFT + 20.0, y + 14.0], *color);
         drawing.text([COLUMN_LEFT + 30.0, y + 12.0], 14.0, label, INK);
         y += 22.0;
     }
-    storeys.sort_by(f32::total_cmp);
+    let storeys = storeys(scene.floors(), scene.profile().height);
     let heights: Vec<String> = storeys.iter().map(|height| format!("{height:.1}")).collect();
     let others = (heights.len() > 1).then(|| format!("Floors for --floor: {}", heights.join(", ")));
     let notes = scene.overlay.notes.iter().map(|note| (&note.text, INK));

@@ -21,6 +21,7 @@ import { Frame, Renderer } from "#renderer";
 import { sidebar } from "#sidebar";
 import { sightLayer } from "#sight";
 import { signalLayer } from "#signals";
+import { onNewKey } from "#time";
 import { timeline } from "#timeline";
 
 /** More jumps than this hide the level, so their layer starts switched off. */
@@ -64,6 +65,7 @@ function show(data) {
   const panels = [sidebar, timeline, inspector].map((panel) => panel(cast, view, change));
   /** @type {Figure[]} */
   let figures = [];
+  const whenFollowedMoves = onNewKey();
   let isDrawPending = false;
   let lastDrawn = 0;
   let addressTimer = 0;
@@ -87,12 +89,17 @@ function show(data) {
     }
     lastDrawn = now;
     const followed = view.following && view.actor !== undefined && cast.figure(view.actor, view.time);
-    if (followed) {
-      camera.target = followed.position;
-      const above = view.cut - followed.position[1];
+    if (followed) follow(followed.position);
+  }
+
+  /** @type {(position: Vec) => void} */
+  function follow(position) {
+    camera.target = position;
+    whenFollowedMoves(position.map((value) => Math.round((2 * value) / data.headroom)).join(), () => {
+      const above = view.cut - position[1];
       const isOnAnotherFloor = above < data.headroom / 2 || above > data.headroom * 1.5;
-      if (isOnAnotherFloor) view.cut = cutToShow(data, view.time, [followed.position]);
-    }
+      if (isOnAnotherFloor) view.cut = cutToShow(data, view.time, [position]);
+    });
   }
 
   function draw() {

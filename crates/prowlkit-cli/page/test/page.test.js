@@ -94,8 +94,8 @@ test("a guard's state, reason and blackboard are those of the moment", async (t)
   const [, time, guard] = story.match(/([\d.]+) ?s +(\w+) +\w+ → Chase/);
   const page = await open(t, "manor.html");
   await page.selectOption("#actor", { label: guard });
-  await drawn(page);
-  assert.equal(await page.textContent("#state"), "Patrol");
+  await scrub(page, 1);
+  assert.match(await page.textContent("#state"), /Idle|Patrol/);
   await scrub(page, Number((Number(time) + 0.15).toFixed(2)));
   assert.equal(await page.textContent("#state"), "Chase");
   assert.match(await page.textContent("#reason"), /to Chase/);

@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Outcome {
     if let Some(output) = &args.output {
         files::write(output, &mesh.save(&level.world).into_diagnostic()?)?;
     }
-    args.view.write(|| Scene::of_navmesh(&args.level.level, &level.world, &mesh, &Costs::default(), &[]))?;
+    args.view.write(|| Scene::of_navmesh(&args.level.level, &level, &mesh, &Costs::default(), &[]))?;
     if args.json {
         print_json(&summary)?;
     } else {

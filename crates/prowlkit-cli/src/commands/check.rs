@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Outcome {
     drop(spinner);
 
     args.view.write(|| {
-        Scene::of_navmesh(&args.level.level, &level.world, &mesh, &options.path.costs, &report.starts)
+        Scene::of_navmesh(&args.level.level, &level, &mesh, &options.path.costs, &report.starts)
             .with_findings(&report)
     })?;
     if args.json {

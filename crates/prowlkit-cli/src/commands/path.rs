@@ -93,7 +93,7 @@ pub fn run(args: Args) -> Outcome {
 
     args.view.write(|| {
         let starts = if arrives { Vec::new() } else { vec![from] };
-        let scene = Scene::of_navmesh(&args.level.level, &level.world, &mesh, &options.costs, &starts);
+        let scene = Scene::of_navmesh(&args.level.level, &level, &mesh, &options.costs, &starts);
         scene.with_path(from, to, path.as_ref(), reason.as_ref())
     })?;
     if args.json {

@@ -164,7 +164,7 @@ impl Overlay {
         self.navmeshes.push(navmesh);
     }
 
-    pub fn add_graph(&mut self, graph: &Graph) {
+    fn add_graph(&mut self, graph: &Graph) {
         for link in graph.links() {
             if let (Some(from), Some(to)) = (graph.node(link.from), graph.node(link.to)) {
                 let stroke =

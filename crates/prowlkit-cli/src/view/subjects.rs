@@ -2,21 +2,28 @@
 
 use std::path::Path as File;
 
+use prowlkit::formats::Level;
 use prowlkit::nav::{CheckReport, Costs, NavMesh, Path, Reason};
 use prowlkit::sim::recording::Recorder;
-use prowlkit::world::{Vec3, World};
+use prowlkit::world::Vec3;
 
 use super::legend::{Color, FAULT, GOAL, START, WARNING};
 use super::scene::{Note, NoteKind, Pin, Scene};
 use crate::terminal::count;
 
+/// Where a Roblox place keeps its waypoint graph, as `prowl export` writes it.
+const GRAPH_FOLDER: &str = "NavGraph";
+
 impl<'w> Scene<'w> {
     /// A navmesh, coloured by cost. If there are `starts`, floor that none of them reaches stands out.
-    pub fn of_navmesh(file: &File, world: &'w World, mesh: &NavMesh, costs: &Costs, starts: &[Vec3]) -> Self {
+    pub fn of_navmesh(file: &File, level: &'w Level, mesh: &NavMesh, costs: &Costs, starts: &[Vec3]) -> Self {
+        let world = &level.world;
         let mut recorder = Recorder::new();
         recorder.record_world(0.0, world);
         recorder.record_navmesh(0.0, mesh);
         let mut recording = recorder.finish();
+        let graph = level.graph(GRAPH_FOLDER).ok();
+        recording.graphs.extend(graph.map(|(graph, _)| graph.into()));
         for history in &mut recording.navmeshes {
             history.costs = costs.clone();
         }

@@ -4,5 +4,6 @@ mod bad_input;
 mod examples;
 mod manual;
 mod navmesh;
+mod pictures;
 mod run;
 mod support;

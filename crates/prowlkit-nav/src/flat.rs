@@ -83,21 +83,16 @@ impl Clip {
     }
 }
 
-/// Appends the convex hull of `points` to `hull`. Points on one line give two corners, or one.
+/// Appends the convex hull of `points` to `hull`. It may have no area.
 pub(crate) fn push_convex_hull(points: &mut [Vec2], tolerance: f32, hull: &mut Vec<Vec2>) {
-    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     let start = hull.len();
-    let mut chain = |points: &mut dyn Iterator<Item = &Vec2>| {
-        let base = hull.len();
-        for &point in points {
-            while hull.len() >= base + 2 && side(hull[hull.len() - 2], hull[hull.len() - 1], point) <= 0.0 {
-                hull.pop();
-            }
-            hull.push(point);
-        }
-    };
-    chain(&mut points.iter());
-    chain(&mut points.iter().rev());
+    if let [a, b, c] = *points {
+        hull.extend(if side(a, b, c) >= 0.0 { [a, b, c] } else { [c, b, a] });
+    } else {
+        points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+        push_left_turns(points.iter(), hull);
+        push_left_turns(points.iter().rev(), hull);
+    }
 
     // An edge as short as the rounding error points anywhere, and would cut the shape.
     let mut kept = start;
@@ -109,4 +104,15 @@ pub(crate) fn push_convex_hull(points: &mut [Vec2], tolerance: f32, hull: &mut V
         }
     }
     hull.truncate(kept);
+}
+
+/// Appends one half of a convex hull, given its points in order along x.
+fn push_left_turns<'a>(points: impl Iterator<Item = &'a Vec2>, hull: &mut Vec<Vec2>) {
+    let base = hull.len();
+    for &point in points {
+        while hull.len() >= base + 2 && side(hull[hull.len() - 2], hull[hull.len() - 1], point) <= 0.0 {
+            hull.pop();
+        }
+        hull.push(point);
+    }
 }

@@ -18,6 +18,10 @@ pub struct PathOptions {
     pub snap_distance: Option<f32>,
     /// Whether a goal that cannot be reached gives the path that comes nearest to it. Default false.
     pub partial: bool,
+    /// Whether a far goal gets the search that a near one does, which measures each route as it will be
+    /// walked. That is several times slower, and about one path in ten comes out a few per cent shorter.
+    /// Default false.
+    pub thorough: bool,
     /// Most nodes that the search may expand. Default: no limit.
     pub max_nodes: Option<u32>,
     /// Most wall-clock time that the search may take. Results then depend on the machine. Default: no limit.

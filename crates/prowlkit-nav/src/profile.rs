@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// Defaults are given as studs, then metres.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AgentProfile {
-    /// The unit of length, which sets how finely the level is sampled.
+    /// The unit of length, which sets the defaults of queries.
     pub units: Units,
     /// Distance kept from walls. From a drop a smaller margin is kept. Default 2, 0.6.
     pub radius: f32,
@@ -30,6 +30,9 @@ pub struct AgentProfile {
     pub speed: f32,
     /// Downward acceleration. Default 196.2, 9.81.
     pub gravity: f32,
+    /// How much wider than the agent a gap must be to be open at any angle. Paths keep the radius to within
+    /// half of this. Doubling it bakes about three times as fast. Default 0.5, 0.14.
+    pub precision: f32,
 }
 
 /// A setting of an [`AgentProfile`] that is out of range.
@@ -69,6 +72,7 @@ impl AgentProfile {
             can_climb: false,
             speed: 16.0,
             gravity: Units::Studs.gravity(),
+ precision: 0.5,
         }
     }
 
@@ -84,6 +88,7 @@ impl AgentProfile {
             drop: 4.0,
             speed: 4.0,
             gravity: Units::Metres.gravity(),
+ precision: 0.14,
             ..Self::studs()
         }
     }
@@ -114,6 +119,7 @@ impl AgentProfile {
             ("drop", self.drop, 0.0, 100_000.0),
             ("speed", self.speed, 0.0, 100_000.0),
             ("gravity", self.gravity, 0.001, 100_000.0),
+("precision", self.precision, 0.01, 100.0),
         ];
         for (field, value, least, most) in ranges {
             if !(least..=most).contains(&value) {

@@ -23,8 +23,15 @@ const AMPLE: f32 = 1.2;
 const EDGE_MARGIN: f32 = 1.6;
 /// Edges shorter than this may face no node squarely, so they count whenever a node is in front of them.
 const SHORT_EDGE: f32 = 2.0;
+/// How far along a wall a node answers for: a little more than the diagonal to the next one.
+const SEEN_AROUND: f32 = 1.5;
 /// A sloping piece is cut at heights that are multiples of this.
 const SECTION_PITCH: f32 = 0.25;
+
+/// Whether a node is unwalkable only for being next to the last one before a drop.
+pub(super) fn is_by_edge(spare: f32) -> bool {
+    spare == 1.0 - EDGE_MARGIN
+}
 
 /// One side of a piece's outline at the height of the agent's body.
 #[derive(Clone, Copy)]
@@ -161,7 +168,7 @@ impl Clearance {
             if a.max(b) < -overshoot || a.min(b) > wall.length + overshoot {
                 continue;
             }
-            let (from, to) = (a.min(b) - 1.0 - overshoot, a.max(b) + 1.0 + overshoot);
+            let (from, to) = (a.min(b) - SEEN_AROUND - overshoot, a.max(b) + SEEN_AROUND + overshoot);
             if !wall.seen.is_empty() && (from > wall.seen.to || to < wall.seen.from) {
                 draw_wall(&mut self.spare, scene.floors, scene.grid, wall);
                 wall.seen = UNSEEN;

@@ -198,13 +198,12 @@ impl Floors {
             let end = raster.column_end(column);
             for floor in &self.floors[self.of_column(column)] {
                 let first = self.strips[floor.strip as usize].node(x);
-                let nodes = first..first + end - x;
-                self.y[nodes.clone()].fill(floor.y);
-                self.ground[nodes.clone()].fill(floor.ground);
-                if nodes.len() == 1 {
-                    self.sloped[first] = floor.sloped;
+                if end - x == 1 {
+                    (self.y[first], self.ground[first], self.sloped[first]) = (floor.y, floor.ground, floor.sloped);
                 } else {
-                    self.sloped[nodes].fill(floor.sloped);
+                    self.y[first..][..end - x].fill(floor.y);
+                    self.ground[first..][..end - x].fill(floor.ground);
+                    self.sloped[first..][..end - x].fill(floor.sloped);
                 }
             }
             x = end;
@@ -337,7 +336,8 @@ impl Column<'_> {
         });
     }
 
-    /// Whether `span` is the better footing. Of two that are flush, the one under the cell's centre is.
+    /// Whether `span` is the better footing. Of two that are flush, the one under the cell's centre
+    /// is, and then the smaller.
     #[inline]
     fn replaces(&self, span: &Span, old: &Span) -> bool {
         if (span.floor - old.floor).abs() > NEGLIGIBLE {
@@ -348,7 +348,11 @@ impl Column<'_> {
         if (piece.material, piece.label) == (other.material, other.label) {
             span.floor > old.floor
         } else {
-            covers(piece) || !covers(other)
+            let breadth = |piece: &Piece| piece.bounds.size().x + piece.bounds.size().z;
+ match (covers(piece), covers(other)) {
+ (ours, theirs) if ours == theirs => breadth(piece) < breadth(other),
+ (ours, _) => ours,
+}
         }
     }
 

@@ -70,9 +70,8 @@ pub(crate) struct Grid {
 
 impl Grid {
     pub fn new(profile: &AgentProfile) -> Self {
-        let stud = profile.units.stud();
         let cell =
-            (profile.radius / 2.0).clamp(0.25 * stud, 0.5 * stud).max(profile.radius / MOST_RADIUS_CELLS);
+            (profile.radius / 2.0).clamp(profile.precision / 2.0, profile.precision).max(profile.radius / MOST_RADIUS_CELLS);
         let radius = profile.radius / cell;
         let height = (profile.height / cell - LIMIT_SLACK).max(LIMIT_SLACK);
         Self {

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::clearance::WALKABLE;
+use super::clearance::{WALKABLE, is_by_edge};
 use super::floors::{Direction, Floors};
 use super::grid::Grid;
 use super::patches::Patches;
@@ -16,6 +16,8 @@ use super::patches::Patches;
 const MOST_INTRUSION: f32 = 0.39;
 /// What a simplified outline may give up of a floor that is wide enough to spare it, in cells.
 const MOST_RETREAT: f32 = 0.8;
+/// The same by a drop, whose outline follows the cells and so wanders by a whole one.
+const MOST_RETREAT_BY_EDGE: f32 = 1.15;
 /// How far the line between two patches may stray, in cells.
 const SEAM_SLACK: f32 = 0.7;
 
@@ -188,12 +190,14 @@ impl Tracer<'_> {
         let (one, two) = (back(site.node), back(back(site.node)));
         let roomy =
             self.spare[one] >= WALKABLE && self.spare[two] >= 0.5 && self.spare[back(two)] >= WALKABLE;
+        let by_edge = is_by_edge(self.spare[self.floors.neighbour(site.node, facing)]);
+ let retreat = if by_edge { MOST_RETREAT_BY_EDGE } else { MOST_RETREAT };
         Point {
             at: site.at() + unit(facing) * share,
             beyond,
             fixed: false,
             outward: MOST_INTRUSION + (self.spare[site.node] - 0.05).min(0.0),
-            inward: if roomy { MOST_RETREAT } else { 0.6 * share },
+            inward: if roomy { retreat } else { 0.6 * share },
         }
     }
 

@@ -2,10 +2,12 @@
 //!
 //! A piece is a footprint with planes above and below it. Later stages know no other shape.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use prowlkit_world::{Aabb, Hull, Name, Shape, World};
+use rustc_hash::FxBuildHasher;
 
 use super::grid::{Frame, Grid};
 use crate::flat::{edges, push_convex_hull};
@@ -153,13 +155,12 @@ impl Pieces {
             }
         });
 
-        let names = &self.names;
-        let corners =
-            |p: &Piece| [p.bounds.min.y, p.bounds.max.y, p.bounds.min.x, p.bounds.min.z, p.bounds.max.x];
-        let labels = |p: &Piece| [p.material, p.label].map(|index| names.get(usize::from(index)));
-        self.list.sort_unstable_by(|a, b| {
-            let by_place = corners(a).partial_cmp(&corners(b)).unwrap_or(std::cmp::Ordering::Equal);
-            by_place.then_with(|| labels(a).cmp(&labels(b)))
+        let names: Vec<u64> = self.names.iter().map(|name| FxBuildHasher.hash_one(name)).collect();
+        self.list.sort_by_cached_key(|piece| {
+            let Aabb { min, max } = piece.bounds;
+            let labels = [names.get(usize::from(piece.material)), names.get(usize::from(piece.label))];
+            let rest = [max.x, max.y, max.z, min.x, min.z].map(f32::to_bits);
+            ((min.y / NEGLIGIBLE) as i32, FxBuildHasher.hash_one((rest, labels)) as u32)
         });
     }
 
@@ -194,7 +195,7 @@ impl Pieces {
     }
 
     fn add_triangle(&mut self, corners: [Vec3; 3], frame: Frame, mut surface: Surface, closed: bool) {
-        let corners = corners.map(|corner| frame.to_cells(corner));
+        let corners = [frame.to_cells(corners[0]), frame.to_cells(corners[1]), frame.to_cells(corners[2])];
         let Some(normal) = (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize() else {
             return;
         };
@@ -227,7 +228,8 @@ impl Pieces {
         let (across, thin) = (size.xz().length(), size.y < NEGLIGIBLE);
         let vertical = |normal: Vec3| normal.y.abs() * size.y < NEGLIGIBLE && normal.y.abs() < 0.01;
         let level = |normal: Vec3| normal.xz().length() * across < 2.0 * NEGLIGIBLE && normal.y.abs() > 0.99;
-        let prism = thin || self.planes.iter().all(|&(normal, ..)| vertical(normal) || level(normal));
+        let narrow = across < 1.0 && !self.planes.iter().any(|&(normal, _, firm)| firm && normal.y > 0.0 && !vertical(normal));
+        let prism = thin || narrow || self.planes.iter().all(|&(normal, ..)| vertical(normal) || level(normal));
         let mut faces = |upward: f32| {
             let start = self.faces.len() as u32;
             for &(normal, anchor, firm) in &self.planes {
@@ -245,7 +247,7 @@ impl Pieces {
         let (tops, bottoms) = (faces(1.0), faces(-1.0));
         let first_wire = self.wires.len() as u32;
         if !prism {
-            self.wires.extend(wires.iter().map(|ends| ends.map(|end| self.points[usize::from(end)])));
+            self.wires.extend(wires.iter().map(|ends| [self.points[usize::from(ends[0])], self.points[usize::from(ends[1])]]));
         }
         self.list.push(Piece {
             bounds,

@@ -74,6 +74,6 @@ impl NavMesh {
     fn add_crossing(&mut self, from: Spot, to: Spot, action: Action, area: Area) -> u32 {
         let (ends, polygons) = ([from.position, to.position], [from.polygon, to.polygon]);
         let area = self.network.area_id(area);
-        self.network.add_gate(Gate { ends, polygons, action, walled: [true; 2], area }, [0; 2])
+        self.network.add_crossing(Gate { ends, polygons, action, walled: [true; 2], area })
     }
 }

@@ -85,13 +85,21 @@ impl NavMesh {
     #[inline]
     pub(crate) fn leads_straight(&self, from: Spot, to: Spot, pass: impl FnMut(&Exit) -> bool) -> bool {
         let last = self.march(from, to.position.xz(), pass);
-        // A point on an edge belongs to the polygons on both sides.
-        last == to.polygon || {
-            let shape = &self.network.shapes[last];
-            let nearest = shape.on_floor(nearest_in(&shape.corners, to.position.xz()));
-            nearest.xz().distance(to.position.xz()) <= self.tolerance()
-                && (nearest.y - to.position.y).abs() <= self.profile.height / 2.0
-        }
+        last == to.polygon || self.holds(last, to.position)
+    }
+
+    /// As [`leads_straight`](Self::leads_straight), to a point that is on the floor.
+    pub(crate) fn comes_to(&self, from: Spot, to: Vec3, pass: impl FnMut(&Exit) -> bool) -> bool {
+        self.holds(self.march(from, to.xz(), pass), to)
+    }
+
+    /// Whether a point of the floor is in a polygon or on its edge.
+    #[inline]
+    fn holds(&self, polygon: u32, point: Vec3) -> bool {
+        let shape = &self.network.shapes[polygon];
+        let nearest = nearest_in(&shape.corners, point.xz());
+        nearest.distance_squared(point.xz()) <= self.tolerance().powi(2)
+            && (shape.relief.height(nearest) - point.y).abs() <= self.profile.height / 2.0
     }
 
     /// Follows a line through portals while `pass` allows, and returns the last polygon entered.

@@ -57,6 +57,8 @@ pub struct NavMesh {
     /// The gates of the world's links.
     pub(crate) link_gates: Vec<u32>,
     pub(crate) loose_links: Vec<Link>,
+    /// The materials and labels that the level began with, whether or not their tiles are baked.
+    level_names: Vec<Name>,
     backlog: update::Backlog,
     survey: OnceLock<survey::Survey>,
     revision: u64,
@@ -81,7 +83,7 @@ impl NavMesh {
     /// Every name that a cost can be given for, sorted: materials, labels, `Jump` and `Climb`.
     pub fn labels(&self) -> Vec<Name> {
         let in_use = self.network.areas.iter().flat_map(|area| area.region.iter().chain([&area.name]));
-        let loose = self.loose_links.iter().map(|link| &link.label);
+        let loose = self.loose_links.iter().map(|link| &link.label).chain(&self.level_names);
         let mut names: Vec<Name> =
             in_use.chain(loose).cloned().chain([JUMP, CLIMB].map(Name::new_static)).collect();
         names.sort();
@@ -89,7 +91,7 @@ impl NavMesh {
         names
     }
 
-    /// The costs that match nothing on this navmesh, which are likely mistyped.
+    /// The costs that match nothing in the level, which are likely mistyped.
     pub fn unknown_costs(&self, costs: &Costs) -> Vec<UnknownCost> {
         costs.unknown_among(&self.labels())
     }

@@ -2,7 +2,7 @@
 //!
 //! Tiles come and go without moving anything else, so a change costs only what it touches.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use prowlkit_world::Name;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -157,20 +157,24 @@ impl Network {
         self.hubs[polygon].exits.iter().filter(|exit| exit.action == Action::Walk)
     }
 
-    /// Adds a gate. For a portal, `edges` says which edge of each polygon it lies on.
-    pub fn add_gate(&mut self, gate: Gate, edges: [u8; 2]) -> u32 {
+    /// Adds a portal, which lies on those edges of its polygons.
+    pub fn add_portal(&mut self, gate: Gate, edges: [u8; 2]) {
+        let (id, [from, to]) = (self.add_gate(gate), gate.polygons);
+        let point = self.shapes[from].on_floor(gate.ends[0].midpoint(gate.ends[1]).xz());
+        let exit = |to, edge| Exit { point, gate: id, to, action: Action::Walk, edge };
+        self.hubs[from].exits.push(exit(to, edges[0]));
+        self.hubs[to].exits.push(exit(from, edges[1]));
+    }
+
+    pub fn add_crossing(&mut self, gate: Gate) -> u32 {
+        let (id, [from, to]) = (self.add_gate(gate), gate.polygons);
+        self.hubs[from].exits.push(Exit { point: gate.ends[0], gate: id, to, action: gate.action, edge: 0 });
+        self.shapes[to].arrivals.push(id);
+        id
+    }
+
+    fn add_gate(&mut self, gate: Gate) -> u32 {
         let id = self.gates.insert(gate);
-        let [from, to] = gate.polygons;
-        let exit = |point, to, edge| Exit { point, gate: id, to, action: gate.action, edge };
-        if gate.action == Action::Walk {
-            let middle = gate.ends[0].midpoint(gate.ends[1]);
-            let middle = self.shapes[from].on_floor(Vec2::new(middle.x, middle.z));
-            self.hubs[from].exits.push(exit(middle, to, edges[0]));
-            self.hubs[to].exits.push(exit(middle, from, edges[1]));
-        } else {
-            self.hubs[from].exits.push(exit(gate.ends[0], to, u8::MAX));
-            self.shapes[to].arrivals.push(id);
-        }
         self.count_join(&gate, 1);
         self.new_gates.push(id);
         id

@@ -127,7 +127,7 @@ impl NavMesh {
                 {
                     let polygons = [tile.polygons[index], tile.polygons[other as usize]];
                     let (ends, walled) = ([a.position, b.position], [a.walled, b.walled]);
-                    network.add_gate(
+                    network.add_portal(
                         Gate { ends, polygons, action: Action::Walk, walled, area: 0 },
                         [own_edge as u8, edge],
                     );
@@ -172,7 +172,7 @@ impl NavMesh {
                     walled: ends.map(|end| end.1),
                     area: 0,
                 };
-                self.network.add_gate(gate, [ours.edge, theirs.edge]);
+                self.network.add_portal(gate, [ours.edge, theirs.edge]);
             }
         }
     }

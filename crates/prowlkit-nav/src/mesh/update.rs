@@ -5,8 +5,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::{Vec3, Vec3Swizzles};
-use prowlkit_world::{Aabb, Change, LoadedSpace, World};
+use prowlkit_world::{Aabb, Change, LoadedSpace, Name, World};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::{NavMesh, Tile};
 use crate::bake::{Grid, TileKey, bake_tile};
@@ -28,7 +29,7 @@ pub enum BakeError {
     )]
     TooLarge {
         /// The solid that took it past the limit.
-        part: prowlkit_world::Name,
+        part: Name,
         /// A tile's side.
         tile_size: f32,
     },
@@ -95,6 +96,7 @@ impl NavMesh {
             landmarks: Default::default(),
             link_gates: Vec::new(),
             loose_links: Vec::new(),
+ level_names: level_names(world),
             backlog: Backlog {
                 world_revision: world.revision(),
                 loaded: world.loaded_space().clone(),
@@ -256,13 +258,22 @@ impl NavMesh {
     }
 }
 
+fn level_names(world: &World) -> Vec<Name> {
+    let solids = world.solids().flat_map(|(_, solid)| solid.label.iter().chain([&solid.material]));
+    let regions = world.regions().filter_map(|(_, region)| region.label.as_ref());
+    let links = world.links().map(|(_, link)| &link.label);
+    let names: FxHashSet<&Name> = solids.chain(regions).chain(links).collect();
+    let terrain = world.terrain().into_iter().flat_map(|terrain| terrain.materials()).map(|material| material.name.clone());
+    names.into_iter().cloned().chain(terrain).collect()
+}
+
 /// Every tile that some solid or terrain reaches into.
 fn occupied_tiles(world: &World, grid: &Grid) -> Result<BTreeSet<TileKey>, BakeError> {
     let solids = world
         .solids()
         .filter(|(_, solid)| solid.collides)
         .map(|(_, solid)| (solid.name.as_str(), solid.bounds()));
-    let mut keys = rustc_hash::FxHashSet::default();
+    let mut keys = FxHashSet::default();
     for (name, bounds) in solids.chain(world.terrain_bounds().map(|bounds| ("Terrain", bounds))) {
         let range = grid.tiles_over(&bounds, grid.cell);
         if range.count() <= MOST_TILES {

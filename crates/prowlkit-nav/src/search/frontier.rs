@@ -22,11 +22,19 @@ const NO_GATE: u32 = u32::MAX;
 pub(super) struct Step {
     pub gate: u32,
     pub polygon: u32,
+    /// Where the search passed it.
+    pub point: Vec3,
+}
+
+impl From<&Exit> for Step {
+    #[inline]
+    fn from(exit: &Exit) -> Self {
+        Self { gate: exit.gate, polygon: exit.to, point: exit.point }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Visit {
-    point: Vec3,
     /// The cost so far, and a bound on the rest.
     spent: f32,
     ahead: f32,
@@ -60,6 +68,8 @@ pub(super) struct Frontier {
     search: u32,
     /// A visit's estimate in the high half, whose bits sort as the numbers do, and its index in the low.
     open: BinaryHeap<Reverse<u64>>,
+    /// The least key offered by the last expansion, kept out of the heap as it is often the next to go.
+    offered: Option<u64>,
     /// For a far search.
     target: Option<Target>,
 }
@@ -74,10 +84,11 @@ impl Frontier {
         self.visits.clear();
         self.sights.clear();
         self.open.clear();
+ self.offered = None;
         self.target = (!near).then(|| mesh.landmarks.target(&mesh.network, goal.polygon, goal.position));
         self.sights.push(Sight::from(start.position, 0.0));
-        let step = Step { gate: NO_GATE, polygon: start.polygon };
-        self.push(Visit { point: start.position, spent: 0.0, ahead: 0.0, parent: 0, step });
+        let step = Step { gate: NO_GATE, polygon: start.polygon, point: start.position };
+        self.push(Visit { spent: 0.0, ahead: 0.0, parent: 0, step });
     }
 
     /// Expands up to `budget` nodes, and takes what it used from that.
@@ -104,8 +115,22 @@ impl Frontier {
     #[inline(always)]
     fn push(&mut self, visit: Visit) {
         let estimate = u64::from((visit.spent + visit.ahead).to_bits());
-        self.open.push(Reverse(estimate << 32 | self.visits.len() as u64));
+        let key = estimate << 32 | self.visits.len() as u64;
         self.visits.push(visit);
+        if let Some(other) = self.offered {
+            self.open.push(Reverse(key.max(other)));
+        }
+        self.offered = Some(self.offered.map_or(key, |other| key.min(other)));
+    }
+
+    /// The index of the open visit with the least estimate.
+    #[inline(always)]
+    fn pop(&mut self) -> Option<u32> {
+        let Some(offered) = self.offered.take() else { return self.open.pop().map(|Reverse(key)| key as u32) };
+        match self.open.peek_mut() {
+            Some(mut top) if top.0 < offered => Some(std::mem::replace(&mut top.0, offered) as u32),
+            _ => Some(offered as u32),
+        }
     }
 
     #[inline(always)]
@@ -117,7 +142,7 @@ impl Frontier {
     #[inline(always)]
     fn offer(&mut self, exit: &Exit, parent: u32, point: Vec3, spent: f32, ahead: f32) {
         self.latest[exit.gate as usize] = (self.search, self.visits.len() as u32);
-        self.push(Visit { point, spent, ahead, parent, step: Step { gate: exit.gate, polygon: exit.to } });
+        self.push(Visit { spent, ahead, parent, step: Step { point, ..exit.into() } });
     }
 
     #[inline(always)]
@@ -125,7 +150,9 @@ impl Frontier {
         let (network, prices, visit) = (&query.mesh.network, query.prices, self.visits[index as usize]);
         for exit in network.hubs[visit.step.polygon].exits.iter().filter(|exit| exit.gate != visit.step.gate)
         {
-            let (mut point, mut spent) = (exit.point, visit.spent + visit.point.distance(exit.point) * price);
+            // A polygon with one way in and none out is on no route but its own.
+            if exit.action == Action::Walk && network.hubs[exit.to].exits.len() == 1 && exit.to != query.goal.polygon { continue; }
+            let (mut point, mut spent) = (exit.point, visit.spent + visit.step.point.distance(exit.point) * price);
             if exit.action != Action::Walk {
                 point = network.gates[exit.gate].ends[1];
                 spent += prices.of_crossing(network, exit.gate);
@@ -153,8 +180,10 @@ impl Frontier {
             let (onward, point, spent) = if exit.action == Action::Walk {
                 let (right, left) = gate.sides_entering(exit.to);
                 let (onward, point, spent) = sight.through(gate.ends[right], gate.ends[left], goal, price);
-                let same_price = prices.of_polygon(network, exit.to) == price;
-                (if same_price { onward } else { Sight::from(point, spent) }, point, spent)
+                let change = prices.of_polygon(network, exit.to) - price;
+                // A toll keeps a route from touching dearer ground at a corner, which would cost nothing.
+                let spent = spent + change.max(0.0) * query.mesh.grid.cell / 4.0;
+                (if change == 0.0 { onward } else { Sight::from(point, spent) }, point, spent)
             } else {
                 let spent = sight.cost_to(exit.point, price) + prices.of_crossing(network, exit.gate);
                 (Sight::from(gate.ends[1], spent), gate.ends[1], spent)
@@ -175,9 +204,8 @@ impl Frontier {
 fn run(frontier: &mut Frontier, query: &Query, budget: &mut u32) -> Progress {
     let target = frontier.target;
     while *budget > 0 {
-        let Some(Reverse(key)) = frontier.open.pop() else { return Progress::Exhausted };
-        let index = key as u32;
-        let Visit { step, point, spent, parent, .. } = frontier.visits[index as usize];
+        let Some(index) = frontier.pop() else { return Progress::Exhausted };
+        let Visit { step, spent, parent, .. } = frontier.visits[index as usize];
         if step.gate == NO_GATE && index != 0 {
             return Progress::Reached(parent);
         }
@@ -189,12 +217,12 @@ fn run(frontier: &mut Frontier, query: &Query, budget: &mut u32) -> Progress {
         if step.polygon == query.goal.polygon {
             let (spent, ahead) = match target {
                 Some(_) => (
-                    spent + point.distance(query.goal.position) * price,
+                    spent + step.point.distance(query.goal.position) * price,
                     query.mesh.landmarks.slack * query.prices.least_share,
                 ),
                 None => (frontier.sights[index as usize].cost_to(query.goal.position, price), 0.0),
             };
-            frontier.push(Visit { point, spent, ahead, parent: index, step: Step { gate: NO_GATE, ..step } });
+            frontier.push(Visit { spent, ahead, parent: index, step: Step { gate: NO_GATE, ..step } });
         }
         match &target {
             Some(_) if query.shortcuts.is_some_and(|known| known(step.polygon)) => {

@@ -55,6 +55,9 @@ impl Leg {
         if !prices.is_uniform {
             self.refract(mesh, prices, to);
         }
+        if prices.avoids_something {
+            self.skirt(mesh, prices);
+        }
     }
 
     /// Moves the corridor to the other side of each corner that is only where polygons meet, and pulls the
@@ -96,20 +99,16 @@ impl Leg {
         let network = &mesh.network;
         let price =
             (first..=last).map(|door| prices.of_polygon(network, self.before(door))).fold(f32::MAX, f32::min);
-        let mut at = Step { gate: self.doors[first].step.gate, polygon: self.before(first) };
+        let (mut behind, mut at) = (self.doors[first].step.gate, self.before(first));
+        let touches = |end: &Vec3| end.xz().distance(corner.xz()) <= mesh.tolerance();
         let mut doors = SmallVec::new();
-        while at.polygon != self.before(last) {
-            let touches = |end: &Vec3| end.xz().distance(corner.xz()) <= mesh.tolerance();
-            let exit = network
-                .portals(at.polygon)
-                .find(|exit| exit.gate != at.gate && network.gates[exit.gate].ends.iter().any(touches))?;
-            at = Step { gate: exit.gate, polygon: exit.to };
-            if doors.len() == MOST_AROUND
-                || (exit.to != self.before(last) && prices.of_polygon(network, exit.to) > price)
-            {
+        while at != self.before(last) {
+            let exit = network.portals(at).find(|exit| exit.gate != behind && network.gates[exit.gate].ends.iter().any(touches))?;
+            (behind, at) = (exit.gate, exit.to);
+            if doors.len() == MOST_AROUND || (at != self.before(last) && prices.of_polygon(network, at) > price) {
                 return None;
             }
-            doors.push(Door::new(network, at));
+            doors.push(Door::new(network, exit.into()));
         }
         Some(doors)
     }
@@ -117,37 +116,74 @@ impl Leg {
     /// Pins the line where the price changes, and slides each pin along its door to where it costs least.
     fn refract(&mut self, mesh: &NavMesh, prices: &Prices, to: Vec3) {
         let price = |leg: &Self, door: usize| prices.of_polygon(&mesh.network, leg.before(door));
-        let mut pins: Vec<Bend> = Vec::new();
-        for door in (0..self.doors.len()).filter(|&door| price(self, door) != price(self, door + 1)) {
-            let (before, after) = self.around(self.bends.partition_point(|bend| bend.door < door));
-            let [right, left] = self.doors[door].ends;
-            let passing = before.lerp(after, self.doors[door].share_of(before, after));
-            let position = right.lerp(left, crate::flat::nearest_share(right.xz(), left.xz(), passing.xz()));
-            pins.push(Bend { position, door, end: 0 });
-        }
+        let changes = (0..self.doors.len()).filter(|&door| price(self, door) != price(self, door + 1));
+        let pin = |door: usize| Bend { position: self.doors[door].step.point, door, end: 0 };
+        let mut pins: SmallVec<[Bend; 8]> = changes.map(pin).collect();
         if pins.is_empty() {
             return;
         }
-        for round in 0..=REFRACTION_ROUNDS {
-            self.bends.clear();
-            let (mut start, mut from) = (0, self.from);
-            for (door, position) in
-                pins.iter().map(|pin| (pin.door, pin.position)).chain([(self.doors.len(), to)])
-            {
-                pull_tight(&self.doors, start..door, from, position, &mut self.bends);
-                (start, from) = (door + 1, position);
-            }
-            for pin in pins.iter_mut().filter(|_| round < REFRACTION_ROUNDS) {
+        // Pins slide slowly past each other, so begin from the better of the search's points and the tight line's.
+        let mut tight = pins.clone();
+        for pin in &mut tight {
+            let (before, after) = self.around(self.bends.partition_point(|bend| bend.door < pin.door));
+            let [right, left] = self.doors[pin.door].ends;
+            let passing = before.lerp(after, self.doors[pin.door].share_of(before, after));
+            pin.position = right.lerp(left, crate::flat::nearest_share(right.xz(), left.xz(), passing.xz()));
+        }
+        let (tight_cost, mut cost) = (self.pass_through(&tight, to, price), self.pass_through(&pins, to, price));
+        if tight_cost < cost {
+            pins = tight;
+            cost = self.pass_through(&pins, to, price);
+        }
+        for _ in 0..REFRACTION_ROUNDS {
+            for pin in &mut pins {
                 let index = self.bends.partition_point(|bend| bend.door < pin.door);
                 let (before, after) = (self.around(index).0, self.around(index + 1).1);
                 let weights = [price(self, pin.door), price(self, pin.door + 1)];
                 pin.position = cheapest_crossing(self.doors[pin.door].ends, [before, after], weights);
                 self.bends[index].position = pin.position;
             }
+            let before = std::mem::replace(&mut cost, self.pass_through(&pins, to, price));
+            if cost > before * 0.998 {
+                break;
+            }
         }
         for bend in self.bends.iter_mut().filter(|bend| bend.door < self.doors.len()) {
             bend.position =
                 mesh.network.shapes[self.doors[bend.door].step.polygon].on_floor(bend.position.xz());
+        }
+    }
+
+    /// Pulls the line tight from pin to pin, and returns its cost.
+    fn pass_through(&mut self, pins: &[Bend], to: Vec3, price: impl Fn(&Self, usize) -> f32) -> f32 {
+        self.bends.clear();
+        let (mut start, mut from, mut cost) = (0, self.from, 0.0);
+        for (door, position) in pins.iter().map(|pin| (pin.door, pin.position)).chain([(self.doors.len(), to)]) {
+            let first = self.bends.len();
+            pull_tight(&self.doors, start..door, from, position, &mut self.bends);
+            let length: f32 = (first..self.bends.len()).map(|bend| self.around(bend)).map(|(a, b)| a.distance(b)).sum();
+            cost += length * price(self, door).min(f32::MAX.sqrt());
+            (start, from) = (door + 1, position);
+        }
+        cost
+    }
+
+    /// Swings wide of each corner of dearer ground, whose border is only as exact as a cell.
+    fn skirt(&mut self, mesh: &NavMesh, prices: &Prices) {
+        let price = |polygon| prices.of_polygon(&mesh.network, polygon);
+        for index in 0..self.bends.len() - 1 {
+            let (bend, before, after) = (self.bends[index], self.around(index).0, self.around(index + 1).1);
+            let (door, own) = (&self.doors[bend.door], price(self.before(bend.door)));
+            if door.walled[bend.end] || price(door.step.polygon) != own {
+                continue;
+            }
+            let heading = |from: Vec3| (bend.position - from).with_y(0.0).normalize_or_zero();
+            let wide = bend.position + (heading(before) + heading(after)).normalize_or_zero() * mesh.grid.cell;
+            let moved = mesh.slide(mesh.spot(door.step.polygon, bend.position), wide);
+            let in_view = |end: Vec3| mesh.comes_to(moved, end, |exit| price(exit.to) <= own);
+            if price(moved.polygon) == own && in_view(before) && in_view(after) {
+                self.bends[index].position = moved.position;
+            }
         }
     }
 
@@ -160,7 +196,7 @@ impl Leg {
 /// The point of a door where the weighted distances to two points sum to least.
 fn cheapest_crossing([a, b]: [Vec3; 2], points: [Vec3; 2], weights: [f32; 2]) -> Vec3 {
     let (mut low, mut high) = (0.0, 1.0);
-    for _ in 0..14 {
+    for _ in 0..10 {
         let middle = f32::midpoint(low, high);
         let pull = |index: usize| {
             (a.lerp(b, middle) - points[index]).xz().normalize_or_zero().dot((b - a).xz()) * weights[index]

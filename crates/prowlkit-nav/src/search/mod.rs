@@ -2,6 +2,7 @@
 //!
 //! A search tries the cheapest means first: connectivity, then a straight line, then A*.
 
+mod attempt;
 mod cache;
 mod ends;
 mod frontier;
@@ -23,15 +24,10 @@ pub(crate) use prices::Prices;
 pub use watch::{PathEvent, PathWatch};
 
 use crate::{NavMesh, Path, PathError, PathOptions};
+use attempt::Attempt;
 use cache::Tree;
-use ends::Ends;
-use frontier::{Frontier, Progress, Query, Step};
-use route::{Route, Router};
+use frontier::{Frontier, Progress, Step};
 
-/// A goal within this many tiles' widths gets a near search first.
-const NEAR: f32 = 1.5;
-/// The nodes after which a near search gives way to a far one.
-const NEAR_NODES: u32 = 128;
 /// Nodes expanded between looks at the clock.
 const CLOCK_NODES: u32 = 256;
 /// How many unused workspaces a thread keeps.
@@ -59,17 +55,6 @@ pub struct Search {
     elapsed: Duration,
     attempt: Option<Attempt>,
     workspace: Workspace,
-}
-
-/// A search under way on one revision of the navmesh.
-struct Attempt {
-    revision: u64,
-    ends: Ends,
-    prices: Prices,
-    /// The nodes left to a near search.
-    near_nodes: Option<u32>,
-    /// The cheapest route, and level prices, while a plainer route is sought that costs as good as the same.
-    rival: Option<(Route, Prices)>,
 }
 
 impl NavMesh {
@@ -140,23 +125,15 @@ impl Search {
         let attempt = match attempt {
             Some(attempt) if attempt.revision == mesh.revision() => attempt,
             _ => {
-                let prices = Prices::new(mesh, options);
-                let ends = match Ends::new(mesh, *from, *to, options, &prices) {
-                    Ok(ends) => ends,
+                let attempt = match Attempt::new(mesh, *from, *to, options) {
+                    Ok(fresh) => attempt.insert(fresh),
                     Err(error) => return Some(Err(error)),
                 };
-                let attempt = attempt.insert(Attempt {
-                    revision: mesh.revision(),
-                    ends,
-                    prices,
-                    near_nodes: None,
-                    rival: None,
-                });
                 if attempt.goes_straight(mesh, &mut workspace.steps) {
                     let route = attempt.route(mesh, options, workspace);
                     return Some(Ok(attempt.deliver(route, *to, *visited)));
                 }
-                attempt.begin(mesh, &mut workspace.frontier, true);
+                attempt.begin(mesh, options, &mut workspace.frontier);
                 attempt
             }
         };
@@ -178,7 +155,7 @@ impl Search {
                     workspace.frontier.trace(visit, &mut workspace.steps);
                     if let Some(tree) = tree
                         .as_deref_mut()
-                        .filter(|_| attempt.rival.is_none() && attempt.ends.shortfall.is_none())
+                        .filter(|_| attempt.can_share())
                     {
                         tree.complete(&attempt.ends, &mut workspace.steps);
                     }
@@ -191,7 +168,8 @@ impl Search {
                 Progress::Paused if timed_out => PathError::TimedOut { visited: *visited },
                 Progress::Paused if used == allowed => PathError::OutOfBudget { visited: *visited },
                 Progress::Paused if attempt.near_nodes == Some(0) => {
-                    attempt.begin(mesh, &mut workspace.frontier, false);
+                    attempt.near_nodes = None;
+ workspace.frontier.begin(mesh, attempt.ends.start, attempt.ends.goal, false);
                     continue;
                 }
                 Progress::Paused if nodes == 0 => return None,
@@ -202,118 +180,6 @@ impl Search {
                     .give_up(mesh, options, workspace, error, *to)
                     .map(|route| attempt.deliver(route, *to, *visited)),
             );
-        }
-    }
-}
-
-impl Attempt {
-    /// The prices that the frontier is searching by.
-    fn searching_by(&self) -> &Prices {
-        self.rival.as_ref().map_or(&self.prices, |(_, levelled)| levelled)
-    }
-
-    /// Whether the straight line crosses only the cheapest of everything, so that nothing can beat it.
-    fn goes_straight(&self, mesh: &NavMesh, steps: &mut Vec<Step>) -> bool {
-        let cheapest = |polygon| self.prices.of_polygon(&mesh.network, polygon) <= self.prices.least;
-        steps.clear();
-        cheapest(self.ends.start.polygon)
-            && mesh.leads_straight(self.ends.start, self.ends.goal, |exit| {
-                steps.push(Step { gate: exit.gate, polygon: exit.to });
-                cheapest(exit.to)
-            })
-            && steps.last().is_none_or(|step| cheapest(step.polygon))
-    }
-
-    fn begin(&mut self, mesh: &NavMesh, frontier: &mut Frontier, try_near: bool) {
-        let Ends { start, goal, .. } = self.ends;
-        let near = try_near && start.position.distance(goal.position) <= NEAR * mesh.grid.tile_size();
-        self.near_nodes = near.then_some(NEAR_NODES);
-        frontier.begin(mesh, start, goal, near);
-    }
-
-    fn run(
-        &self,
-        mesh: &NavMesh,
-        frontier: &mut Frontier,
-        tree: Option<&Tree>,
-        budget: &mut u32,
-    ) -> Progress {
-        let tree = tree.filter(|_| self.rival.is_none() && self.ends.shortfall.is_none());
-        let known = |polygon| tree.is_some_and(|tree| tree.passes(polygon));
-        let shortcuts = tree.map(|_| &known as &dyn Fn(u32) -> bool);
-        frontier.run(&Query { mesh, prices: self.searching_by(), goal: self.ends.goal, shortcuts }, budget)
-    }
-
-    /// The route through the workspace's steps.
-    fn route(&self, mesh: &NavMesh, options: &PathOptions, workspace: &mut Workspace) -> Route {
-        let mut router = Router::new(mesh, options, self.searching_by(), &self.prices);
-        if let Some(trapped_at) = self.ends.trapped_at {
-            let mut steps = Vec::new();
-            mesh.leads_straight(trapped_at, self.ends.start, |exit| {
-                steps.push(Step { gate: exit.gate, polygon: exit.to });
-                true
-            });
-            router.follow(&mut workspace.leg, trapped_at, &steps, self.ends.start.position);
-        }
-        router.follow(&mut workspace.leg, self.ends.start, &workspace.steps, self.ends.goal.position);
-        router.finish()
-    }
-
-    /// The route to deliver, now that the goal is reached; or `None` if a second search has begun.
-    ///
-    /// Across very dear ground the least wobble of its border outweighs a long walk. So the plainest route
-    /// is found too, and taken unless the cheapest beats it by more than that wobble.
-    fn weigh(&mut self, mesh: &NavMesh, options: &PathOptions, workspace: &mut Workspace) -> Option<Route> {
-        let route = self.route(mesh, options, workspace);
-        match self.rival.take() {
-            Some((cheapest, _)) if route.path.cost > cheapest.path.cost + cheapest.doubt / 2.0 => {
-                Some(cheapest)
-            }
-            None if route.doubt > 4.0 * mesh.grid.cell * self.prices.least => {
-                self.rival = Some((route, self.prices.levelled(&mesh.network)));
-                self.begin(mesh, &mut workspace.frontier, true);
-                None
-            }
-            _ => Some(route),
-        }
-    }
-
-    /// What is left to deliver when the search stops short.
-    fn give_up(
-        &mut self,
-        mesh: &NavMesh,
-        options: &PathOptions,
-        workspace: &mut Workspace,
-        error: PathError,
-        to: Vec3,
-    ) -> Result<Route, PathError> {
-        if let Some((cheapest, _)) = self.rival.take() {
-            return Ok(cheapest);
-        }
-        if !options.partial {
-            return Err(error);
-        }
-        let allowed = workspace
-            .frontier
-            .reached()
-            .filter(|&(_, polygon)| self.prices.of_polygon(&mesh.network, polygon).is_finite());
-        let ends = allowed.filter_map(|(visit, polygon)| {
-            Some((visit, mesh.spot(polygon, mesh.polygon(polygon)?.nearest(to))))
-        });
-        let nearest = ends
-            .min_by(|a, b| a.1.position.distance_squared(to).total_cmp(&b.1.position.distance_squared(to)));
-        let (visit, goal) = nearest.ok_or_else(|| error.clone())?;
-        (self.ends.goal, self.ends.shortfall) = (goal, Some(error));
-        workspace.frontier.trace(visit, &mut workspace.steps);
-        Ok(self.route(mesh, options, workspace))
-    }
-
-    fn deliver(&self, route: Route, to: Vec3, visited: u32) -> Path {
-        Path {
-            partial: self.ends.shortfall.clone(),
-            goal_moved: self.ends.goal_moved(to),
-            visited,
-            ..route.path
         }
     }
 }

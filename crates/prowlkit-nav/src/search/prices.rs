@@ -24,6 +24,8 @@ pub(crate) struct Prices {
     least_ground: f32,
     /// Whether all ground that is allowed costs the same.
     pub is_uniform: bool,
+    /// Whether any ground is dearer than other ground, forbidden or closed.
+    pub avoids_something: bool,
 }
 
 fn price(area: &Area, costs: &Costs) -> f32 {
@@ -55,6 +57,7 @@ impl Prices {
             }
         }
         prices.is_uniform = dearest_ground <= prices.least_ground;
+        prices.avoids_something = !prices.is_uniform || !options.closures.is_empty() || prices.by_area.contains(&f32::INFINITY);
         options.closures.iter().for_each(|closure| prices.close(mesh, closure));
         prices
     }

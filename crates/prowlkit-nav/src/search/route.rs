@@ -11,6 +11,8 @@ use crate::{Action, NavMesh, Path, PathOptions, Spot, Waypoint};
 pub(super) struct Route {
     pub path: Path,
     pub doubt: f32,
+    /// The greatest change of price along it.
+    pub contrast: f32,
 }
 
 pub(super) struct Router<'a> {
@@ -35,7 +37,7 @@ impl<'a> Router<'a> {
         };
         let spacing = options.spacing.unwrap_or(usual);
         let spacing = if spacing > 0.0 { spacing.max(mesh.grid.cell / 5.0) } else { f32::INFINITY };
-        Self { mesh, shape_by, charge_by, spacing, route: Route { path: Path::default(), doubt: 0.0 } }
+        Self { mesh, shape_by, charge_by, spacing, route: Route { path: Path::default(), doubt: 0.0, contrast: 0.0 } }
     }
 
     /// Adds the way from `start` through `steps` to `end`.
@@ -94,11 +96,9 @@ impl<'a> Router<'a> {
                     let share = if door == bend.door { 1.0 } else { leg.doors[door].share_of(a, b) };
                     let to = network.shapes[here].on_floor(a.xz().lerp(b.xz(), share));
                     self.piece(leg, first_door..door, from, to);
-                    self.route.doubt += if price.max(next_price).is_finite() {
-                        (price - next_price).abs() * self.mesh.grid.cell
-                    } else {
-                        0.0
-                    };
+                    let change = Some((price - next_price).abs()).filter(|change| change.is_finite()).unwrap_or(0.0);
+self.route.doubt += change * self.mesh.grid.cell;
+self.route.contrast = self.route.contrast.max(change);
                     (first_door, from) = (door + 1, to);
                 }
             }

@@ -127,7 +127,13 @@ pub struct RouteArgs {
 impl RouteArgs {
     /// Search options for `mesh`, with a warning for each cost that matches nothing in it.
     pub fn options(&self, mesh: &NavMesh) -> miette::Result<PathOptions> {
-        let options = PathOptions { costs: self.costs()?, spacing: self.spacing, ..PathOptions::default() };
+        // Beside the bake, one search takes no time, so it may as well be the most exact.
+        let options = PathOptions {
+            costs: self.costs()?,
+            spacing: self.spacing,
+            thorough: true,
+            ..PathOptions::default()
+        };
         for unknown in mesh.unknown_costs(&options.costs) {
             warn!("{unknown}");
         }

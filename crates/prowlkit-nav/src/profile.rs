@@ -72,7 +72,7 @@ impl AgentProfile {
             can_climb: false,
             speed: 16.0,
             gravity: Units::Studs.gravity(),
- precision: 0.5,
+            precision: 0.5,
         }
     }
 
@@ -88,7 +88,7 @@ impl AgentProfile {
             drop: 4.0,
             speed: 4.0,
             gravity: Units::Metres.gravity(),
- precision: 0.14,
+            precision: 0.14,
             ..Self::studs()
         }
     }
@@ -119,7 +119,7 @@ impl AgentProfile {
             ("drop", self.drop, 0.0, 100_000.0),
             ("speed", self.speed, 0.0, 100_000.0),
             ("gravity", self.gravity, 0.001, 100_000.0),
-("precision", self.precision, 0.01, 100.0),
+            ("precision", self.precision, 0.01, 100.0),
         ];
         for (field, value, least, most) in ranges {
             if !(least..=most).contains(&value) {

@@ -199,7 +199,8 @@ impl Floors {
             for floor in &self.floors[self.of_column(column)] {
                 let first = self.strips[floor.strip as usize].node(x);
                 if end - x == 1 {
-                    (self.y[first], self.ground[first], self.sloped[first]) = (floor.y, floor.ground, floor.sloped);
+                    (self.y[first], self.ground[first], self.sloped[first]) =
+                        (floor.y, floor.ground, floor.sloped);
                 } else {
                     self.y[first..][..end - x].fill(floor.y);
                     self.ground[first..][..end - x].fill(floor.ground);
@@ -349,10 +350,10 @@ impl Column<'_> {
             span.floor > old.floor
         } else {
             let breadth = |piece: &Piece| piece.bounds.size().x + piece.bounds.size().z;
- match (covers(piece), covers(other)) {
- (ours, theirs) if ours == theirs => breadth(piece) < breadth(other),
- (ours, _) => ours,
-}
+            match (covers(piece), covers(other)) {
+                (ours, theirs) if ours == theirs => breadth(piece) < breadth(other),
+                (ours, _) => ours,
+            }
         }
     }
 

@@ -70,8 +70,9 @@ pub(crate) struct Grid {
 
 impl Grid {
     pub fn new(profile: &AgentProfile) -> Self {
-        let cell =
-            (profile.radius / 2.0).clamp(profile.precision / 2.0, profile.precision).max(profile.radius / MOST_RADIUS_CELLS);
+        let cell = (profile.radius / 2.0)
+            .clamp(profile.precision / 2.0, profile.precision)
+            .max(profile.radius / MOST_RADIUS_CELLS);
         let radius = profile.radius / cell;
         let height = (profile.height / cell - LIMIT_SLACK).max(LIMIT_SLACK);
         Self {

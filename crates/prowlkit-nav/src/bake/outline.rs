@@ -191,7 +191,7 @@ impl Tracer<'_> {
         let roomy =
             self.spare[one] >= WALKABLE && self.spare[two] >= 0.5 && self.spare[back(two)] >= WALKABLE;
         let by_edge = is_by_edge(self.spare[self.floors.neighbour(site.node, facing)]);
- let retreat = if by_edge { MOST_RETREAT_BY_EDGE } else { MOST_RETREAT };
+        let retreat = if by_edge { MOST_RETREAT_BY_EDGE } else { MOST_RETREAT };
         Point {
             at: site.at() + unit(facing) * share,
             beyond,

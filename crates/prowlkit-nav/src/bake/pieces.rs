@@ -228,8 +228,10 @@ impl Pieces {
         let (across, thin) = (size.xz().length(), size.y < NEGLIGIBLE);
         let vertical = |normal: Vec3| normal.y.abs() * size.y < NEGLIGIBLE && normal.y.abs() < 0.01;
         let level = |normal: Vec3| normal.xz().length() * across < 2.0 * NEGLIGIBLE && normal.y.abs() > 0.99;
-        let narrow = across < 1.0 && !self.planes.iter().any(|&(normal, _, firm)| firm && normal.y > 0.0 && !vertical(normal));
-        let prism = thin || narrow || self.planes.iter().all(|&(normal, ..)| vertical(normal) || level(normal));
+        let narrow = across < 1.0
+            && !self.planes.iter().any(|&(normal, _, firm)| firm && normal.y > 0.0 && !vertical(normal));
+        let prism =
+            thin || narrow || self.planes.iter().all(|&(normal, ..)| vertical(normal) || level(normal));
         let mut faces = |upward: f32| {
             let start = self.faces.len() as u32;
             for &(normal, anchor, firm) in &self.planes {
@@ -247,7 +249,11 @@ impl Pieces {
         let (tops, bottoms) = (faces(1.0), faces(-1.0));
         let first_wire = self.wires.len() as u32;
         if !prism {
-            self.wires.extend(wires.iter().map(|ends| [self.points[usize::from(ends[0])], self.points[usize::from(ends[1])]]));
+            self.wires.extend(
+                wires
+                    .iter()
+                    .map(|ends| [self.points[usize::from(ends[0])], self.points[usize::from(ends[1])]]),
+            );
         }
         self.list.push(Piece {
             bounds,

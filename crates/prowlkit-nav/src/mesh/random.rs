@@ -49,13 +49,18 @@ impl NavMesh {
     /// Of floors of much the same size the most intricate is taken, so that a bare lid over the level is not.
     pub fn largest_floor(&self) -> Option<Vec3> {
         let survey = self.survey();
-        let area = |members: &Range<usize>| survey.area_before(members.end) - survey.area_before(members.start);
+        let area =
+            |members: &Range<usize>| survey.area_before(members.end) - survey.area_before(members.start);
         let polygons = |members: &Range<usize>| {
-            survey.members[members.clone()].iter().flat_map(|&(patch, _)| &self.network.patches[patch].polygons)
+            survey.members[members.clone()]
+                .iter()
+                .flat_map(|&(patch, _)| &self.network.patches[patch].polygons)
         };
         let floors = survey.groups().map(|group| survey.members_of(group));
         let largest = floors.clone().map(|members| area(&members)).fold(0.0, f64::max);
-        let floor = floors.filter(|members| area(members) >= largest / 2.0).max_by_key(|members| polygons(members).count())?;
+        let floor = floors
+            .filter(|members| area(members) >= largest / 2.0)
+            .max_by_key(|members| polygons(members).count())?;
         let polygons = polygons(&floor);
         let polygons = polygons.filter_map(|&(id, _)| self.polygon(id));
         Some(polygons.max_by(|a, b| a.area().total_cmp(&b.area()))?.centre())

@@ -96,7 +96,7 @@ impl NavMesh {
             landmarks: Default::default(),
             link_gates: Vec::new(),
             loose_links: Vec::new(),
- level_names: level_names(world),
+            level_names: level_names(world),
             backlog: Backlog {
                 world_revision: world.revision(),
                 loaded: world.loaded_space().clone(),
@@ -263,7 +263,11 @@ fn level_names(world: &World) -> Vec<Name> {
     let regions = world.regions().filter_map(|(_, region)| region.label.as_ref());
     let links = world.links().map(|(_, link)| &link.label);
     let names: FxHashSet<&Name> = solids.chain(regions).chain(links).collect();
-    let terrain = world.terrain().into_iter().flat_map(|terrain| terrain.materials()).map(|material| material.name.clone());
+    let terrain = world
+        .terrain()
+        .into_iter()
+        .flat_map(|terrain| terrain.materials())
+        .map(|material| material.name.clone());
     names.into_iter().cloned().chain(terrain).collect()
 }
 

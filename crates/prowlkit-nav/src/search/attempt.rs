@@ -97,7 +97,12 @@ impl Attempt {
     ///
     /// Across very dear ground the least wobble of its border outweighs a long walk. So the plainest route
     /// is found too, and taken unless the cheapest beats it by more than that wobble.
-    pub fn weigh(&mut self, mesh: &NavMesh, options: &PathOptions, workspace: &mut Workspace) -> Option<Route> {
+    pub fn weigh(
+        &mut self,
+        mesh: &NavMesh,
+        options: &PathOptions,
+        workspace: &mut Workspace,
+    ) -> Option<Route> {
         let route = self.route(mesh, options, workspace);
         match self.rival.take() {
             Some((cheapest, _)) if route.path.cost > cheapest.path.cost + cheapest.doubt / 2.0 => {
@@ -151,4 +156,3 @@ impl Attempt {
         }
     }
 }
-

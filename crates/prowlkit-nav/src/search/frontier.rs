@@ -84,7 +84,7 @@ impl Frontier {
         self.visits.clear();
         self.sights.clear();
         self.open.clear();
- self.offered = None;
+        self.offered = None;
         self.target = (!near).then(|| mesh.landmarks.target(&mesh.network, goal.polygon, goal.position));
         self.sights.push(Sight::from(start.position, 0.0));
         let step = Step { gate: NO_GATE, polygon: start.polygon, point: start.position };
@@ -126,7 +126,9 @@ impl Frontier {
     /// The index of the open visit with the least estimate.
     #[inline(always)]
     fn pop(&mut self) -> Option<u32> {
-        let Some(offered) = self.offered.take() else { return self.open.pop().map(|Reverse(key)| key as u32) };
+        let Some(offered) = self.offered.take() else {
+            return self.open.pop().map(|Reverse(key)| key as u32);
+        };
         match self.open.peek_mut() {
             Some(mut top) if top.0 < offered => Some(std::mem::replace(&mut top.0, offered) as u32),
             _ => Some(offered as u32),
@@ -151,8 +153,14 @@ impl Frontier {
         for exit in network.hubs[visit.step.polygon].exits.iter().filter(|exit| exit.gate != visit.step.gate)
         {
             // A polygon with one way in and none out is on no route but its own.
-            if exit.action == Action::Walk && network.hubs[exit.to].exits.len() == 1 && exit.to != query.goal.polygon { continue; }
-            let (mut point, mut spent) = (exit.point, visit.spent + visit.step.point.distance(exit.point) * price);
+            if exit.action == Action::Walk
+                && network.hubs[exit.to].exits.len() == 1
+                && exit.to != query.goal.polygon
+            {
+                continue;
+            }
+            let (mut point, mut spent) =
+                (exit.point, visit.spent + visit.step.point.distance(exit.point) * price);
             if exit.action != Action::Walk {
                 point = network.gates[exit.gate].ends[1];
                 spent += prices.of_crossing(network, exit.gate);

@@ -103,9 +103,13 @@ impl Leg {
         let touches = |end: &Vec3| end.xz().distance(corner.xz()) <= mesh.tolerance();
         let mut doors = SmallVec::new();
         while at != self.before(last) {
-            let exit = network.portals(at).find(|exit| exit.gate != behind && network.gates[exit.gate].ends.iter().any(touches))?;
+            let exit = network
+                .portals(at)
+                .find(|exit| exit.gate != behind && network.gates[exit.gate].ends.iter().any(touches))?;
             (behind, at) = (exit.gate, exit.to);
-            if doors.len() == MOST_AROUND || (at != self.before(last) && prices.of_polygon(network, at) > price) {
+            if doors.len() == MOST_AROUND
+                || (at != self.before(last) && prices.of_polygon(network, at) > price)
+            {
                 return None;
             }
             doors.push(Door::new(network, exit.into()));
@@ -130,7 +134,8 @@ impl Leg {
             let passing = before.lerp(after, self.doors[pin.door].share_of(before, after));
             pin.position = right.lerp(left, crate::flat::nearest_share(right.xz(), left.xz(), passing.xz()));
         }
-        let (tight_cost, mut cost) = (self.pass_through(&tight, to, price), self.pass_through(&pins, to, price));
+        let (tight_cost, mut cost) =
+            (self.pass_through(&tight, to, price), self.pass_through(&pins, to, price));
         if tight_cost < cost {
             pins = tight;
             cost = self.pass_through(&pins, to, price);
@@ -158,10 +163,13 @@ impl Leg {
     fn pass_through(&mut self, pins: &[Bend], to: Vec3, price: impl Fn(&Self, usize) -> f32) -> f32 {
         self.bends.clear();
         let (mut start, mut from, mut cost) = (0, self.from, 0.0);
-        for (door, position) in pins.iter().map(|pin| (pin.door, pin.position)).chain([(self.doors.len(), to)]) {
+        for (door, position) in
+            pins.iter().map(|pin| (pin.door, pin.position)).chain([(self.doors.len(), to)])
+        {
             let first = self.bends.len();
             pull_tight(&self.doors, start..door, from, position, &mut self.bends);
-            let length: f32 = (first..self.bends.len()).map(|bend| self.around(bend)).map(|(a, b)| a.distance(b)).sum();
+            let length: f32 =
+                (first..self.bends.len()).map(|bend| self.around(bend)).map(|(a, b)| a.distance(b)).sum();
             cost += length * price(self, door).min(f32::MAX.sqrt());
             (start, from) = (door + 1, position);
         }
@@ -178,7 +186,8 @@ impl Leg {
                 continue;
             }
             let heading = |from: Vec3| (bend.position - from).with_y(0.0).normalize_or_zero();
-            let wide = bend.position + (heading(before) + heading(after)).normalize_or_zero() * mesh.grid.cell;
+            let wide =
+                bend.position + (heading(before) + heading(after)).normalize_or_zero() * mesh.grid.cell;
             let moved = mesh.slide(mesh.spot(door.step.polygon, bend.position), wide);
             let in_view = |end: Vec3| mesh.comes_to(moved, end, |exit| price(exit.to) <= own);
             if price(moved.polygon) == own && in_view(before) && in_view(after) {

@@ -153,10 +153,7 @@ impl Search {
             let error = match progress {
                 Progress::Reached(visit) => {
                     workspace.frontier.trace(visit, &mut workspace.steps);
-                    if let Some(tree) = tree
-                        .as_deref_mut()
-                        .filter(|_| attempt.can_share())
-                    {
+                    if let Some(tree) = tree.as_deref_mut().filter(|_| attempt.can_share()) {
                         tree.complete(&attempt.ends, &mut workspace.steps);
                     }
                     match attempt.weigh(mesh, options, workspace) {
@@ -169,7 +166,7 @@ impl Search {
                 Progress::Paused if used == allowed => PathError::OutOfBudget { visited: *visited },
                 Progress::Paused if attempt.near_nodes == Some(0) => {
                     attempt.near_nodes = None;
- workspace.frontier.begin(mesh, attempt.ends.start, attempt.ends.goal, false);
+                    workspace.frontier.begin(mesh, attempt.ends.start, attempt.ends.goal, false);
                     continue;
                 }
                 Progress::Paused if nodes == 0 => return None,

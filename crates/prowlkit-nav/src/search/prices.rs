@@ -57,7 +57,8 @@ impl Prices {
             }
         }
         prices.is_uniform = dearest_ground <= prices.least_ground;
-        prices.avoids_something = !prices.is_uniform || !options.closures.is_empty() || prices.by_area.contains(&f32::INFINITY);
+        prices.avoids_something =
+            !prices.is_uniform || !options.closures.is_empty() || prices.by_area.contains(&f32::INFINITY);
         options.closures.iter().for_each(|closure| prices.close(mesh, closure));
         prices
     }

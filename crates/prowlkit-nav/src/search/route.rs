@@ -37,7 +37,13 @@ impl<'a> Router<'a> {
         };
         let spacing = options.spacing.unwrap_or(usual);
         let spacing = if spacing > 0.0 { spacing.max(mesh.grid.cell / 5.0) } else { f32::INFINITY };
-        Self { mesh, shape_by, charge_by, spacing, route: Route { path: Path::default(), doubt: 0.0, contrast: 0.0 } }
+        Self {
+            mesh,
+            shape_by,
+            charge_by,
+            spacing,
+            route: Route { path: Path::default(), doubt: 0.0, contrast: 0.0 },
+        }
     }
 
     /// Adds the way from `start` through `steps` to `end`.
@@ -96,9 +102,10 @@ impl<'a> Router<'a> {
                     let share = if door == bend.door { 1.0 } else { leg.doors[door].share_of(a, b) };
                     let to = network.shapes[here].on_floor(a.xz().lerp(b.xz(), share));
                     self.piece(leg, first_door..door, from, to);
-                    let change = Some((price - next_price).abs()).filter(|change| change.is_finite()).unwrap_or(0.0);
-self.route.doubt += change * self.mesh.grid.cell;
-self.route.contrast = self.route.contrast.max(change);
+                    let change =
+                        Some((price - next_price).abs()).filter(|change| change.is_finite()).unwrap_or(0.0);
+                    self.route.doubt += change * self.mesh.grid.cell;
+                    self.route.contrast = self.route.contrast.max(change);
                     (first_door, from) = (door + 1, to);
                 }
             }

@@ -69,6 +69,11 @@ impl Terrain {
         self.voxel(self.cell_of(point))
     }
 
+    /// The materials that its voxels are numbered by.
+    pub fn materials(&self) -> &[TerrainMaterial] {
+        &self.materials
+    }
+
     pub(crate) fn name(&self, material: u8) -> &Name {
         &self.materials[usize::from(material)].name
     }

@@ -105,6 +105,7 @@ pub fn run(args: Args) -> Outcome {
 }
 
 fn load_navmesh(file: &FilePath, level: &Level, agent: &AgentArgs) -> miette::Result<NavMesh> {
+    crate::files::protect(file);
     let mesh = std::fs::read(file)
         .into_diagnostic()
         .and_then(|bytes| NavMesh::load(&bytes, &level.world).into_diagnostic())

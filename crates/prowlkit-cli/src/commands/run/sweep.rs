@@ -79,20 +79,19 @@ pub fn run(args: &Args) -> Outcome {
         let seeds = args.sweep.seeds.clone().unwrap_or(seed..=seed);
         let seeds: Vec<_> = seeds.filter(|_| turns.next() == Some(index)).collect();
         let bar = progress::bar("Simulating", scenario.ticks().saturating_mul(seeds.len() as u64));
-        let play_seed = |seed: u64, hears_warnings| {
+        let play_seed = |&seed: &u64| {
+            let hears_warnings = seeds.first() == Some(&seed);
             let audience =
                 Audience { is_live: false, hears_story: false, hears_warnings, progress: bar.clone() };
             let played = play(&scenario, seed, args, audience)?;
             let repeat = repeating_command(file, seed, args);
             Ok(Entry { file: file.display().to_string(), passed: played.passed(), repeat, played })
         };
-        // The first run bakes for the rest.
-        if let Some((first, rest)) = seeds.split_first() {
-            entries.push(play_seed(*first, true)?);
-            entries.extend(
-                rest.par_iter().map(|seed| play_seed(*seed, false)).collect::<miette::Result<Vec<_>>>()?,
-            );
+        if let Some(first) = seeds.first() {
+            // Baking here, on all threads, leaves none of it to the runs.
+            scenario.start(*first)?;
         }
+        entries.extend(seeds.par_iter().map(play_seed).collect::<miette::Result<Vec<_>>>()?);
     }
 
     if let Some(path) = &args.output.junit {

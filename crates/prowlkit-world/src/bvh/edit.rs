@@ -3,6 +3,7 @@
 //! A full node splits in two and hands one half to its parent, as in a B-tree. The tree therefore
 //! deepens only at the root, whatever the order in which items come.
 
+use glam::Vec4;
 use smallvec::SmallVec;
 
 use super::build::cost;
@@ -13,11 +14,9 @@ type Entries = SmallVec<[Entry; WIDTH + 1]>;
 
 impl Bvh {
     pub(crate) fn insert(&mut self, item: u32, bounds: Aabb) {
-        let mut node = ROOT;
-        while let Some(child) = self.best_child(node, bounds).filter(|child| child & ITEM == 0) {
-            node = child;
-        }
-        self.attach(node, Entry { bounds, child: item | ITEM });
+        let mut best = (self.bounds().union(bounds).half_area(), ROOT);
+        self.find_home(ROOT, 0.0, bounds, &mut best);
+        self.attach(best.1, Entry { bounds, child: item | ITEM });
     }
 
     /// `item` must be in the tree.
@@ -52,13 +51,29 @@ impl Bvh {
         }
     }
 
-    /// The child whose box would grow least, and of those the smallest.
-    fn best_child(&self, node: u32, bounds: Aabb) -> Option<u32> {
-        let price = |entry: &Entry| {
-            let area = entry.bounds.half_area();
-            entry.bounds.union(bounds).half_area() - area * 0.9
+    /// Looks below `node` for a better home than `best`. The price of one is its area with the new
+    /// box in it, plus the `growth` of all that it is in.
+    fn find_home(&self, node: u32, growth: f32, bounds: Aabb, best: &mut (f32, u32)) {
+        let node = self.node(node);
+        let side = |axis: usize| node.sides[axis + 3] - node.sides[axis];
+        let widened = |axis: usize| {
+            node.sides[axis + 3].max(Vec4::splat(bounds.max[axis]))
+                - node.sides[axis].min(Vec4::splat(bounds.min[axis]))
         };
-        self.entries(node).iter().min_by(|a, b| price(a).total_cmp(&price(b))).map(|entry| entry.child)
+        let half_area = |[x, y, z]: [Vec4; 3]| x * (y + z) + y * z;
+        let joined = half_area([0, 1, 2].map(widened));
+        let grown = joined - half_area([0, 1, 2].map(side)) + growth;
+
+        let mut lanes = [0, 1, 2, 3];
+        lanes[..node.len].sort_unstable_by(|&a, &b| grown[a].total_cmp(&grown[b]));
+        for &lane in lanes[..node.len].iter().filter(|&&lane| node.children[lane] & ITEM == 0) {
+            if joined[lane] + growth < best.0 {
+                *best = (joined[lane] + growth, node.children[lane]);
+            }
+            if grown[lane] + bounds.half_area() < best.0 {
+                self.find_home(node.children[lane], grown[lane], bounds, best);
+            }
+        }
     }
 
     fn attach(&mut self, node: u32, entry: Entry) {

@@ -128,18 +128,6 @@ impl Level {
         profile
     }
 
-    /// Where the first solid, region or marker of that name is: the middle of a colliding solid's
-    /// top, or the middle of anything else.
-    pub fn locate(&self, name: &str) -> Option<Vec3> {
-        let solid = self.world.solids().find(|(_, solid)| solid.name == name).map(|(_, solid)| {
-            let bounds = solid.bounds();
-            if solid.collides { bounds.centre().with_y(bounds.max.y) } else { bounds.centre() }
-        });
-        let region = || self.world.regions().find(|(_, region)| region.name == name);
-        let marker = || self.markers.iter().find(|marker| marker.name == name);
-        solid.or_else(|| Some(region()?.1.bounds().centre())).or_else(|| Some(marker()?.position))
-    }
-
     pub(crate) fn warn(&mut self, message: String) {
         self.warnings.push(Warning(message));
     }

@@ -16,6 +16,8 @@ pub const PROPERTY_VALUES: usize = 20_000_000;
 pub const NESTING: usize = 1_000;
 /// Triangles in a glTF or OBJ level, and also vertices. A mesh counts each time it is placed.
 pub const TRIANGLES: usize = 20_000_000;
+/// Bytes of `extras` in a glTF level. They count once for each solid that they describe.
+pub const EXTRAS_BYTES: usize = 64 << 20;
 /// Corners of one OBJ face.
 pub const FACE_CORNERS: usize = 10_000;
 /// Chunks of terrain, each 32 voxels on a side.

@@ -63,6 +63,7 @@ impl Placed<'_> {
 
 fn place_nodes<'d>(document: &'d Document) -> Result<Vec<Placed<'d>>, LoadError> {
     let mut nodes: Vec<Placed> = Vec::new();
+    let mut extras_bytes = 0;
     let mut seen = vec![false; document.root.nodes.len()];
     let mut waiting: Vec<(Index<Node>, Option<usize>, usize)> =
         document.top_nodes()?.into_iter().rev().map(|node| (node, None, 1)).collect();
@@ -76,6 +77,11 @@ fn place_nodes<'d>(document: &'d Document) -> Result<Vec<Placed<'d>>, LoadError>
         }
         let parent = parent.map(|parent| &nodes[parent]);
         let mesh = node.mesh.map(|mesh| document.get(mesh, "mesh")).transpose()?;
+        // Extras are copied to each solid, so a shared mesh could multiply them without bound.
+        let extras = [Some(&node.extras), mesh.map(|mesh| &mesh.extras)].into_iter().flatten().flatten();
+        extras_bytes += extras.map(|json| json.get().len()).sum::<usize>()
+            * mesh.map_or(1, |mesh| mesh.primitives.len().max(1));
+        limits::check(extras_bytes, limits::EXTRAS_BYTES, "bytes of extras")?;
         let name = node.name.as_deref().or_else(|| mesh?.name.as_deref());
         let placed = Placed {
             name: name.map_or_else(|| format!("Node{index}").into(), Name::from),

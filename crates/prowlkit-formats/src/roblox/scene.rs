@@ -10,7 +10,7 @@ use rbx_dom_weak::{Instance, WeakDom};
 use super::properties::{Properties, blob, is_a, vector};
 use super::{PartReader, Place, apply_modifier, is_part, link, read_dom, read_terrain, settings};
 use crate::bytes::quoted;
-use crate::{Level, LoadError, Marker, Seat, Sound, limits};
+use crate::{Level, LoadError, Marker, Seat, Settings, Sound, limits};
 
 /// `Enum.ModelStreamingMode.Persistent` and `PersistentPerPlayer`.
 const PERSISTENT_MODES: [u32; 2] = [2, 3];
@@ -28,6 +28,11 @@ pub(crate) fn read(content: &[u8], units: Units) -> Result<Level, LoadError> {
         links: Vec::new(),
     };
     scene.level.settings = settings::settings(&dom, workspace);
+    if let Err(error) = scene.level.agent_profile().validate() {
+        scene.level.warn(format!("the place's gravity, walk speed and jump are ignored: {error}"));
+        scene.level.settings =
+            Settings { fall_limit: scene.level.settings.fall_limit, ..Settings::default() };
+    }
     match settings::collision_groups(workspace) {
         Some(groups) => *scene.level.world.groups_mut() = groups,
         None => scene.level.warn("the collision groups are damaged, so every part is in Default".into()),

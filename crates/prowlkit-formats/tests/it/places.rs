@@ -111,7 +111,7 @@ fn spawns_seats_sounds_tags_and_attributes_are_read() {
         (&["Wooden".into(), "Door".into()][..], Some("Gate"), true)
     );
     assert_eq!(leaf.get_attribute("Key"), Some(&Attribute::Text("Brass".into())));
-    assert_eq!(level.locate("Gate"), Some(v(5.0, 0.0, 0.0)));
+    assert_eq!((level.markers[0].name.as_str(), level.markers[0].position), ("Gate", v(5.0, 0.0, 0.0)));
 }
 
 #[test]
@@ -147,6 +147,9 @@ fn collision_groups_hide_parts_from_queries() {
 #[test]
 fn the_places_gravity_and_jump_shape_its_agents() {
     assert_eq!(open_parts([ground()]).settings, Settings::default());
+
+    let weightless = open_place(&game([workspace([]).with_property("Gravity", 0.01_f32)]));
+    assert!(weightless.settings == Settings::default() && warnings(&weightless).contains("gravity"));
 
     let moon = open_place(&game([workspace([]).with_property("Gravity", 98.1_f32)])).agent_profile();
     assert!(moon.gravity == 98.1 && (moon.jump_height - 13.0).abs() < 1e-3, "{moon:?}");

@@ -139,10 +139,12 @@ impl Column {
                         .then(|| self.circle(solid.position, (radius * radius - rise * rise).sqrt())),
                 );
             }
-            _ => {
-                let (hulls, scale) = solid.shape.hulls();
-                hulls.iter().for_each(|hull| report(self.hull(solid, hull, scale)));
-            }
+            _ => solid.shape.for_each_hull_in(
+                &area.seen_from(solid.position, solid.rotation),
+                |hull, scale| {
+                    report(self.hull(solid, hull, scale));
+                },
+            ),
         }
     }
 

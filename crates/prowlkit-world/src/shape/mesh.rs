@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Mat3A, Quat, Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
+use super::clusters::Clusters;
 use super::{Impact, Ray, SKIN};
-use crate::bvh::Bvh;
 use crate::{Aabb, WorldError};
 
 /// Triangles that wind anticlockwise when seen from outside. Queries meet both sides.
@@ -15,7 +15,7 @@ pub struct TriMesh {
     vertices: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
     bounds: Aabb,
-    tree: OnceLock<Bvh>,
+    tree: OnceLock<Clusters>,
     closed: OnceLock<bool>,
 }
 
@@ -65,7 +65,7 @@ impl TriMesh {
     }
 
     pub(super) fn faces(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        (0..self.triangles.len() as u32).map(|triangle| self.face(triangle))
+        self.triangles.iter().map(|corners| corners.map(|corner| self.vertices[corner as usize]))
     }
 
     pub(crate) fn for_each_placed_in(
@@ -80,20 +80,19 @@ impl TriMesh {
             return;
         }
         let local = near.seen_from(position, rotation).grown(Vec3::splat(SKIN));
-        if rotation == Quat::IDENTITY {
-            self.tree()
-                .for_each_in(&local, |triangle| f(self.face(triangle).map(|corner| position + corner)));
-        } else {
-            let place = |corner| position + rotation * corner;
-            self.tree().for_each_in(&local, |triangle| f(self.face(triangle).map(place)));
-        }
+        let turn = Mat3A::from_quat(rotation);
+        self.tree().for_each_in(
+            &self.vertices,
+            &local,
+            |face| f(face.map(|corner| position + turn * corner)),
+        );
     }
 
     /// The nearest hit, and whether it is on the back of a triangle.
     pub(super) fn cast(&self, ray: &Ray) -> Option<(Impact, bool)> {
         let mut best = None;
-        self.tree().along(ray, Vec3::ZERO, |triangle, reach| {
-            let Some(hit) = ray.within(reach).triangle(self.face(triangle)) else { return reach };
+        self.tree().along(&self.vertices, ray, |reach, face| {
+            let Some(hit) = ray.within(reach).triangle(face) else { return reach };
             best = Some(hit);
             hit.0.distance
         });
@@ -106,13 +105,8 @@ impl TriMesh {
         self.bounds.contains(point) && self.is_closed() && self.cast(&ray).is_some_and(|(_, back)| back)
     }
 
-    #[inline]
-    fn face(&self, triangle: u32) -> [Vec3; 3] {
-        self.triangles[triangle as usize].map(|corner| self.vertices[corner as usize])
-    }
-
-    fn tree(&self) -> &Bvh {
-        self.tree.get_or_init(|| Bvh::new((0..).zip(self.faces().map(Aabb::from_points))))
+    fn tree(&self) -> &Clusters {
+        self.tree.get_or_init(|| Clusters::new(&self.vertices, &self.triangles, self.bounds))
     }
 
     fn encloses_volume(&self) -> bool {

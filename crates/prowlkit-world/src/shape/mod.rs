@@ -1,5 +1,6 @@
 //! Shapes in their own frame, centred on its origin.
 
+mod clusters;
 mod convex;
 mod hull;
 mod mesh;
@@ -153,14 +154,16 @@ impl Shape {
             Self::Mesh(ref mesh) => {
                 mesh.for_each_placed_in(position, rotation, area, |face| f(&Convex::triangle(face)));
             }
-            _ => {
-                let (hulls, scale) = self.hulls();
-                let local = area.seen_from(position, rotation);
-                let local = Aabb::new(local.min / scale, local.max / scale);
-                for hull in hulls.iter().filter(|hull| hull.bounds().intersects(&local)) {
-                    place(Core::Hull(hull, scale));
-                }
-            }
+            _ => self.for_each_hull_in(&area.seen_from(position, rotation), |hull, scale| {
+                place(Core::Hull(hull, scale))
+            }),
         }
+    }
+
+    /// Visits, with their scale, the hulls whose boxes touch an area in the shape's own frame.
+    pub(crate) fn for_each_hull_in<'s>(&'s self, area: &Aabb, mut f: impl FnMut(&'s Hull, Vec3)) {
+        let (hulls, scale) = self.hulls();
+        let area = Aabb::new(area.min / scale, area.max / scale);
+        hulls.iter().filter(|hull| hull.bounds().intersects(&area)).for_each(|hull| f(hull, scale));
     }
 }

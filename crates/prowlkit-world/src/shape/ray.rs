@@ -6,6 +6,7 @@
 use glam::{Quat, Vec3, Vec3A};
 
 use super::{Hull, Shape};
+use crate::Aabb;
 
 /// Shapes count as this much wider when deciding whether a ray meets them, so that rounding never
 /// lets one through the seam between two that touch. Distances are to the true surface.
@@ -77,7 +78,15 @@ impl Ray {
             _ => {
                 let (hulls, scale) = shape.hulls();
                 let shrink = Vec3A::from(scale).recip();
-                hulls.iter().fold(None, |best: Option<Impact>, hull| {
+                let inverse = self.inverse_direction();
+                let in_the_way = |hull: &&Hull| {
+                    let bounds = Aabb::new(hull.bounds().min * scale, hull.bounds().max * scale)
+                        .grown(Vec3::splat(2.0 * SKIN));
+                    let [low, high] =
+                        [bounds.min, bounds.max].map(|corner| (Vec3A::from(corner) - self.origin) * inverse);
+                    low.min(high).max_element().max(0.0) <= low.max(high).min_element().min(self.reach)
+                };
+                hulls.iter().filter(in_the_way).fold(None, |best: Option<Impact>, hull| {
                     self.within(best.map_or(self.reach, |best| best.distance)).hull(hull, shrink).or(best)
                 })
             }

@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use prowlkit_world::{Hull, Shape, Solid, TriMesh, Vec3};
+use prowlkit_world::{Aabb, Hull, Quat, Shape, Solid, TriMesh, Vec3};
 
 use crate::scenes::{mesh_of, random_point, v};
 
@@ -74,4 +74,21 @@ fn a_mesh_with_a_bad_vertex_is_refused() {
     let refusal = |vertices: &[Vec3]| TriMesh::new(vertices.into(), vec![[0, 1, 2]]).unwrap_err().to_string();
     assert!(refusal(&[Vec3::ZERO, Vec3::X]).contains("lacks"));
     assert!(refusal(&[Vec3::ZERO, Vec3::X, Vec3::NAN]).contains("not a number"));
+}
+
+#[test]
+fn a_mesh_gives_every_triangle_that_has_a_corner_in_an_area() {
+    let mut rng = Rng::with_seed(11);
+    let globe = Solid::new("Globe", mesh_of(&Shape::Ball { radius: 9.0 })).at(v(3.0, 4.0, 5.0));
+    let globe = globe.rotated(Quat::from_rotation_x(0.7));
+    for _ in 0..50 {
+        let area = Aabb::around(globe.position + random_point(&mut rng, 9.0), Vec3::splat(3.0));
+        let mut found = Vec::new();
+        globe.for_each_triangle_in(&area, |face| found.push(face.into_iter().sum::<Vec3>()));
+        assert!(found.len() < 200);
+        globe.for_each_face(|face| {
+            let is_found = found.iter().any(|sum| sum.distance(face.into_iter().sum()) < 1e-3);
+            assert!(is_found || !face.iter().any(|&corner| area.contains(corner)));
+        });
+    }
 }

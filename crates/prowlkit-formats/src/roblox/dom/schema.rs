@@ -45,7 +45,10 @@ fn find_slot(class_name: &str, saved_name: &str) -> Option<Slot> {
         property.kind,
         PropertyKind::Canonical { serialization: PropertySerialization::DoesNotSerialize }
     );
-    if unused.contains(&ty) || derived || property.name == "PhysicsGrid" {
+    // These are bulky: a cache of the terrain, and the eighteen settings of every part's surface motors.
+    let bulk =
+        ["PhysicsGrid", "ParamA", "ParamB", "SurfaceInput"].iter().any(|end| property.name.ends_with(end));
+    if unused.contains(&ty) || derived || bulk {
         return None;
     }
     // Old files colour a part by its BrickColor.

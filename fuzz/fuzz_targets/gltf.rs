@@ -1,0 +1,6 @@
+//! glTF and GLB files.
+#![no_main]
+
+use prowlkit_formats::Format;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| prowlkit_fuzz::load(data, Format::Gltf));

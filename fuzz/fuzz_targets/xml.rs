@@ -1,0 +1,6 @@
+//! Roblox XML files, with their attributes and collision groups.
+#![no_main]
+
+use prowlkit_formats::Format;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| prowlkit_fuzz::load(data, Format::Roblox));

@@ -22,6 +22,10 @@ const INSET: f32 = 0.5;
 const LIP: f32 = 2.0;
 /// The most floors that are jumped to from one take-off.
 const MOST_LANDINGS: usize = 3;
+/// Two crossings between the same patches are one if their ends are this near, in cells.
+const SAME_PLACE: f32 = 7.0;
+/// An obstacle whose edges are shorter than this, in cells, is walked round and not jumped.
+const SMALL_OBSTACLE: f32 = 8.0;
 const ARC_SEGMENTS: usize = 6;
 
 pub(super) fn find(mesh: &NavMesh, space: &Space, tile: &Tile, found: &mut Vec<Found>) {
@@ -42,7 +46,11 @@ pub(super) fn find(mesh: &NavMesh, space: &Space, tile: &Tile, found: &mut Vec<F
         // Most short edges only round a wall's corner.
         let count = if length < cell { 0 } else { (length / (PITCH * cell)).ceil() as usize };
         for index in 0..count {
-            finder.look_along(take_off(a.xz().lerp(b.xz(), (index as f32 + 0.5) / count as f32)), outward);
+            finder.look_along(
+                take_off(a.xz().lerp(b.xz(), (index as f32 + 0.5) / count as f32)),
+                outward,
+                length >= SMALL_OBSTACLE * cell,
+            );
         }
         let next =
             walls.get(walls.partition_point(|&(_, start, _)| key(start) < key(b))).filter(|wall| wall.1 == b);
@@ -80,7 +88,7 @@ impl Finder<'_> {
         area
     }
 
-    fn look_along(&mut self, from: Spot, heading: Vec2) {
+    fn look_along(&mut self, from: Spot, heading: Vec2, is_long_edge: bool) {
         if self.is_walled(from.position, heading) {
             return;
         }
@@ -103,7 +111,7 @@ impl Finder<'_> {
                 }
             },
         );
-        self.try_landings(from);
+        self.try_landings(from, is_long_edge);
     }
 
     /// From a corner that juts out, looks for floors that lie off neither of its edges.
@@ -135,11 +143,27 @@ impl Finder<'_> {
                 self.landings.push((distance, spot));
             }
         }
-        self.try_landings(from);
+        self.try_landings(from, false);
+    }
+
+    fn patch(&self, spot: Spot) -> u32 {
+        self.mesh.network.hubs[spot.polygon].patch
+    }
+
+    /// Whether much the same crossing has been found, with the way back if there could be one.
+    fn is_known(&self, from: Spot, to: Spot) -> bool {
+        let near = (SAME_PLACE * self.mesh.grid.cell).powi(2);
+        let same = |a: Spot, b: Spot| {
+            a.position.distance_squared(b.position) <= near && self.patch(a) == self.patch(b)
+        };
+        let has =
+            |from, to| self.found.iter().rev().any(|known| same(known.from, from) && same(known.to, to));
+        let (profile, depth) = (&self.mesh.profile, from.position.y - to.position.y);
+        has(from, to) && (depth <= profile.step || depth > profile.jump_height || has(to, from))
     }
 
     /// Tries the nearest landing at each height, and stops at one that is level with the take-off.
-    fn try_landings(&mut self, from: Spot) {
+    fn try_landings(&mut self, from: Spot, is_long_edge: bool) {
         let (profile, cell) = (&self.mesh.profile, self.mesh.grid.cell);
         let mut landings = std::mem::take(&mut self.landings);
         landings
@@ -153,6 +177,10 @@ impl Finder<'_> {
                 continue;
             }
             tried.push(depth);
+            let is_shortcut = depth <= profile.step && self.patch(from) == self.patch(to);
+            if (is_shortcut && !is_long_edge) || self.is_known(from, to) {
+                continue;
+            }
             let mut feet = Aabb::from_points([from.position, to.position]);
             feet.max.y += profile.apex();
             let (nearby, lower) = (self.space.around(feet), depth > profile.step);

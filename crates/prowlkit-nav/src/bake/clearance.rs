@@ -226,7 +226,8 @@ fn draw_wall(spare: &mut [f32], floors: &Floors, grid: &Grid, wall: &Wall) {
     // Only the tile's own nodes and the ring around them are ever read.
     let cells = |low: f32, high: f32| {
         let (first, last) = (grid.core().start as f32 - 1.0, grid.core().end as f32 + 1.0);
-        (low + 1.0).clamp(first, last) as usize..(high + 1.0).clamp(first, last) as usize
+        let after = |x: f32| usize::from((x + 1.0).clamp(first, last) as u16);
+        after(low)..after(high)
     };
     for z in cells(start.y.min(end.y) - reach, start.y.max(end.y) + reach) {
         let dz = z as f32 - start.y;

@@ -110,7 +110,8 @@ impl Raster {
     #[inline]
     fn cells(&self, low: f32, high: f32) -> Range<usize> {
         let limit = self.width as f32;
-        (low + 0.5).clamp(0.0, limit) as usize..(high + 1.5).clamp(0.0, limit) as usize
+        let cell = |x: f32| usize::from(x.clamp(0.0, limit) as u16);
+        cell(low + 0.5)..cell(high + 1.5)
     }
 
     /// Fills `extents` for a footprint, and returns the rows that it touches.

@@ -118,7 +118,7 @@ impl Samples {
     fn height(&self, at: Vec2) -> f32 {
         let (width, rows) = (usize::from(self.width), usize::from(self.rows));
         let cell = (at - self.origin) * self.per_unit;
-        let (x, z) = ((cell.x as usize).min(width - 2), (cell.y as usize).min(rows - 2));
+        let (x, z) = (usize::from(cell.x as u16).min(width - 2), usize::from(cell.y as u16).min(rows - 2));
         let corners = [0, 1, width, width + 1].map(|offset| self.heights[z * width + x + offset]);
         let lowest = corners.into_iter().fold(UNSET, u16::min);
         let level = if lowest == UNSET {

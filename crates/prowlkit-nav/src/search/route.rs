@@ -94,7 +94,8 @@ impl<'a> Router<'a> {
             }
             // The line is cut wherever it enters or leaves a region, or the price changes.
             let mut from = a;
-            for door in first_door..(bend.door + 1).min(leg.doors.len()) {
+            let passed = first_door..(bend.door + 1).min(leg.doors.len());
+            for door in passed {
                 let [here, there] = [door, door + 1].map(|door| leg.before(door));
                 let [price, next_price] =
                     [here, there].map(|polygon| self.charge_by.of_polygon(network, polygon));

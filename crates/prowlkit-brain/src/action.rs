@@ -37,6 +37,35 @@ pub enum Ending {
     Cancelled,
 }
 
+/// What an action that is not running says of itself, so that its parent can choose without trying it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Readiness {
+    /// Its moment has come: a [`Selector`](crate::Selector) interrupts a lesser action for it.
+    Urgent,
+    /// It waits its turn.
+    Willing,
+    /// It would succeed at once, having nothing to do.
+    Needless,
+    /// It would fail at once.
+    Unable,
+}
+
+impl Readiness {
+    /// Whether starting the action would do anything.
+    pub fn has_work(self) -> bool {
+        matches!(self, Self::Urgent | Self::Willing)
+    }
+
+    /// The readiness of an action whose own condition is `open`, around a child with this one.
+    pub(crate) fn behind(open: bool, child: impl FnOnce() -> Self) -> Self {
+        match open.then(child) {
+            None => Self::Unable,
+            Some(Self::Willing) => Self::Urgent,
+            Some(other) => other,
+        }
+    }
+}
+
 /// Something that an agent does. One value serves every agent of a kind, so whatever must last from one
 /// tick to the next goes in a slot from [`Binder::local`].
 pub trait Action<H: Host>: Send + Sync + Sized + 'static {
@@ -49,10 +78,9 @@ pub trait Action<H: Host>: Send + Sync + Sized + 'static {
     /// Resolves keys and checks settings, once for each kind of agent.
     fn bind(&self, binder: &mut Binder<'_, H>) -> Self::Bound;
 
-    /// Whether this action asks to run now. A [`Selector`](crate::Selector) skips one that says no, and
-    /// interrupts a lesser action for one that says yes. `None` leaves it to wait its turn.
-    fn wants_to_run(&self, _bound: &Self::Bound, _context: &Context<'_, H>) -> Option<bool> {
-        None
+    /// What would come of starting this action now, as far as that is known without starting it.
+    fn readiness(&self, _bound: &Self::Bound, _context: &Context<'_, H>) -> Readiness {
+        Readiness::Willing
     }
 
     /// Begins a run.
@@ -104,8 +132,8 @@ impl<H: Host> Action<H> for Behaviour<H> {
         Node(binder.has_room().then(|| Arc::clone(&self.0).bind(binder)))
     }
 
-    fn wants_to_run(&self, node: &Node<H>, context: &Context<'_, H>) -> Option<bool> {
-        node.wants_to_run(context)
+    fn readiness(&self, node: &Node<H>, context: &Context<'_, H>) -> Readiness {
+        node.readiness(context)
     }
 
     fn start(&self, node: &Node<H>, context: &mut Context<'_, H>) {
@@ -142,15 +170,15 @@ impl<H: Host, A: Action<H>> Bindable<H> for A {
 }
 
 trait Runnable<H: Host>: Send + Sync {
-    fn wants_to_run(&self, context: &Context<'_, H>) -> Option<bool>;
+    fn readiness(&self, context: &Context<'_, H>) -> Readiness;
     fn start(&self, context: &mut Context<'_, H>);
     fn tick(&self, context: &mut Context<'_, H>) -> Status;
     fn stop(&self, context: &mut Context<'_, H>, ending: Ending);
 }
 
 impl<H: Host, A: Action<H>> Runnable<H> for (Arc<A>, A::Bound) {
-    fn wants_to_run(&self, context: &Context<'_, H>) -> Option<bool> {
-        self.0.wants_to_run(&self.1, context)
+    fn readiness(&self, context: &Context<'_, H>) -> Readiness {
+        self.0.readiness(&self.1, context)
     }
 
     fn start(&self, context: &mut Context<'_, H>) {
@@ -176,9 +204,9 @@ impl<H: Host> Default for Node<H> {
 }
 
 impl<H: Host> Node<H> {
-    /// See [`Action::wants_to_run`].
-    pub fn wants_to_run(&self, context: &Context<'_, H>) -> Option<bool> {
-        self.0.as_ref()?.wants_to_run(context)
+    /// See [`Action::readiness`].
+    pub fn readiness(&self, context: &Context<'_, H>) -> Readiness {
+        self.0.as_ref().map_or(Readiness::Willing, |action| action.readiness(context))
     }
 
     /// Begins a run.
@@ -225,6 +253,10 @@ impl<H: Host> NamedNode<H> {
     pub fn bind(name: &Name, action: &Behaviour<H>, since: Slot<f64>, binder: &mut Binder<'_, H>) -> Self {
         let (id, node) = binder.state(name, since, |binder| action.bind_as("do", binder));
         Self { id, node }
+    }
+
+    pub fn readiness(&self, context: &Context<'_, H>) -> Readiness {
+        self.node.readiness(context)
     }
 
     pub fn start(&self, context: &mut Context<'_, H>) {

@@ -173,6 +173,10 @@ impl<'a, H: Host> Context<'a, H> {
         self.explain(|_| Reason::Note(note.to_string()));
     }
 
+    pub(crate) fn last_reason(&self) -> Option<&Reason> {
+        self.memory.last_reason_at(self.now)
+    }
+
     /// Takes back the note that was this tick's last reason, if there is one.
     pub(crate) fn take_note(&mut self) -> Option<String> {
         let decision = self.memory.decision.as_mut().filter(|decision| decision.time == self.now)?;
@@ -188,8 +192,7 @@ impl<'a, H: Host> Context<'a, H> {
         let layout = &self.memory.board.layout;
         let Some(state) = layout.state(id) else { return };
         let since = state.since;
-        let decision = self.memory.why().filter(|decision| decision.time == self.now);
-        H::entered(&mut self.actor, &state.name, decision.and_then(|decision| decision.reasons.last()));
+        H::entered(&mut self.actor, &state.name, self.memory.last_reason_at(self.now));
         self.set(since, self.now);
     }
 

@@ -104,7 +104,8 @@ impl fmt::Display for Reason {
             Self::Transition { from: None, to, cause } => write!(f, "{to}: {cause}"),
             Self::Branch { name, cause } => write!(f, "{}: {cause}", name.as_deref().unwrap_or("branch")),
             Self::Scores { chosen, scores } => {
-                let scores = scores.iter().map(|(name, score)| format!("{name} {}", Value::from(*score)));
+                let counted = scores.iter().filter(|(_, score)| *score > 0.0 || chosen.is_none());
+                let scores = counted.map(|(name, score)| format!("{name} {}", Value::from(*score)));
                 write!(f, "chose {}: {}", chosen.as_deref().unwrap_or("nothing"), joined(scores, ", "))
             }
             Self::Plan { goal, steps, cost } => {

@@ -47,7 +47,7 @@ mod utility;
 mod value;
 mod when;
 
-pub use action::{Action, Behaviour, Brain, Ending, Node, Status};
+pub use action::{Action, Behaviour, Brain, Ending, Node, Readiness, Status};
 pub use binder::{Binder, Watch};
 pub use blackboard::{Address, Blackboard, Key, Slot};
 pub use closure::{Act, act};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::layout::StateId;
-use crate::{Blackboard, Decision, Layout, Name};
+use crate::{Blackboard, Decision, Layout, Name, Reason};
 
 /// One agent's blackboard and its place in the behaviour that it shares with its kind.
 #[derive(Clone, Debug)]
@@ -54,5 +54,9 @@ impl Memory {
     /// The last decision made while [`explain`](Self::explain) was on.
     pub fn why(&self) -> Option<&Decision> {
         self.decision.as_deref()
+    }
+
+    pub(crate) fn last_reason_at(&self, time: f64) -> Option<&Reason> {
+        self.why().filter(|decision| decision.time == time)?.reasons.last()
     }
 }

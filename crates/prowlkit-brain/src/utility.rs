@@ -67,13 +67,16 @@ pub struct Choice<H: Host> {
     /// The most that it can score. Default 1.
     #[serde(default = "one")]
     weight: f32,
+    /// Once chosen, it keeps the score that it won with until its action ends.
+    #[serde(default)]
+    commit: bool,
 }
 
 impl<H: Host> Choice<H> {
     /// A choice that runs `action`, and shows as the state `name`.
     pub fn new(name: &str, action: impl Action<H>) -> Self {
         let (when, considerations) = Default::default();
-        Self { name: name.into(), action: action.boxed(), when, considerations, weight: one() }
+        Self { name: name.into(), action: action.boxed(), when, considerations, weight: one(), commit: false }
     }
 
     /// Multiplies the score by a consideration's.
@@ -90,6 +93,11 @@ impl<H: Host> Choice<H> {
     /// Sets the most that it can score. Default 1.
     pub fn weight(self, weight: f32) -> Self {
         Self { weight, ..self }
+    }
+
+    /// Once chosen, keeps the score that it won with until its action ends.
+    pub fn commit(self) -> Self {
+        Self { commit: true, ..self }
     }
 }
 
@@ -126,6 +134,22 @@ impl<H: Host> From<&str> for Input<H> {
 pub struct Choices<H: Host> {
     choices: Vec<BoundChoice<H>>,
     current: Slot<usize>,
+    /// The score that the running choice won with, if it keeps it.
+    committed: Slot<f32>,
+}
+
+impl<H: Host> Choices<H> {
+    fn scores(&self, context: &Context<'_, H>) -> impl Iterator<Item = (usize, f32)> {
+        let running = context.get(self.current);
+        self.choices.iter().enumerate().map(move |(index, choice)| {
+            let score = if running == Some(index) {
+                context.get(self.committed).unwrap_or_else(|| choice.score(context))
+            } else {
+                Some(choice.score(context)).filter(|score| *score > 0.0 && choice.node.readiness(context).has_work()).unwrap_or(0.0)
+            };
+            (index, score)
+        })
+    }
 }
 
 struct BoundChoice<H: Host> {
@@ -171,33 +195,28 @@ impl<H: Host> Action<H> for Utility<H> {
             retry: binder.local("retry"),
             node: NamedNode::bind(&choice.name, &choice.action, since, binder),
         });
-        Choices { choices, current }
+        Choices { choices, current, committed: binder.local("committed") }
     }
 
     fn tick(&self, bound: &Choices<H>, context: &mut Context<'_, H>) -> Status {
         let running = context.get(bound.current);
         let mut to_beat = 0.0;
-        let top = best(bound.choices.iter().enumerate().map(|(index, choice)| {
-            let score = choice.score(context);
+        let top = best(bound.scores(context).inspect(|&(index, score)| {
             if running == Some(index) && score > 0.0 {
                 to_beat = score + self.margin;
             }
-            (index, score)
         }));
         let chosen = top.and_then(|(index, score)| if score > to_beat { Some(index) } else { running });
         let choice = chosen.and_then(|index| bound.choices.get(index));
         if chosen != running || chosen.is_none() {
+            let name = |index: usize| self.choices[index].name.clone();
             context.explain(|context| Reason::Scores {
-                chosen: chosen.and_then(|index| Some(self.choices.get(index)?.name.clone())),
-                scores: ranked(
-                    self.choices
-                        .iter()
-                        .zip(&bound.choices)
-                        .map(|(it, bound)| (it.name.clone(), bound.score(context))),
-                ),
+                chosen: chosen.map(name),
+                scores: ranked(bound.scores(context).map(|(index, score)| (name(index), score))),
             });
             self.stop(bound, context, Ending::Cancelled);
-            if let Some(choice) = choice {
+            if let Some((choice, (index, score))) = choice.zip(top) {
+                context.put(bound.committed, self.choices[index].commit.then_some(score));
                 choice.node.start(context);
             }
         }

@@ -72,13 +72,12 @@ impl Hash for Value {
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let short = |number: f64| (number * 100.0).round() / 100.0 + 0.0;
         match self {
             Self::None => f.write_str("unset"),
             Self::Bool(flag) => write!(f, "{flag}"),
-            Self::Number(number) => write!(f, "{}", short(*number)),
+            Self::Number(number) => write!(f, "{}", (number * 100.0).round() / 100.0 + 0.0),
             Self::Point(point) => {
-                let [x, y, z] = point.to_array().map(|axis| short(axis.into()));
+                let [x, y, z] = ((*point * 10.0).round() / 10.0 + 0.0).to_array();
                 write!(f, "({x}, {y}, {z})")
             }
             // A generational id keeps its index in the low half.

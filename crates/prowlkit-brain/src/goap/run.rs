@@ -12,7 +12,7 @@ use super::search::{Problem, search};
 use crate::action::NamedNode;
 use crate::effect::apply_all;
 use crate::when::Scope;
-use crate::{Action, Address, Binder, Condition, Context, Effect, Ending, Host, Name, Reason, Slot, Status};
+use crate::{Action, Address, Binder, Condition, Context, Effect, Ending, Host, Name, Readiness, Reason, Slot, Status};
 
 /// Bounds the time and memory of one search, whatever the budget asks for.
 const MAX_BUDGET: u32 = 100_000;
@@ -87,6 +87,27 @@ impl<H: Host> Planning<H> {
         })
     }
 
+    /// Plans again if the facts have changed, and gives the step that is then running.
+    fn follow_facts(&self, budget: u32, context: &mut Context<'_, H>) -> Option<&BoundStep<H>> {
+        let facts = self.fingerprint(context);
+        if context.get(self.facts) != Some(facts) {
+            let first = self.first_step(budget, context);
+            if first != context.get(self.current) {
+                self.cancel(context);
+                context.put(self.current, first);
+                if let Some(step) = first.and_then(|index| self.steps.get(index)) {
+                    step.node.start(context);
+                }
+            }
+            context.set(self.facts, facts);
+        }
+        self.steps.get(context.get(self.current)?)
+    }
+
+    fn is_done(&self, context: &Context<'_, H>) -> bool {
+        !self.goals.iter().any(|goal| goal.is_open(context))
+    }
+
     fn cancel(&self, context: &mut Context<'_, H>) {
         if let Some(step) = context.get(self.current).and_then(|index| self.steps.get(index)) {
             context.clear(self.current);
@@ -126,31 +147,24 @@ impl<H: Host> Action<H> for Planner<H> {
         Planning { goals, steps, current: binder.local("current"), facts: binder.local("facts") }
     }
 
-    fn wants_to_run(&self, planning: &Planning<H>, context: &Context<'_, H>) -> Option<bool> {
+    fn readiness(&self, planning: &Planning<H>, context: &Context<'_, H>) -> Readiness {
         let has_plan = |goal: &BoundGoal<H>| {
             goal.is_open(context) && search(&goal.problem, &planning.steps, self.budget, context).is_ok()
         };
         // Facts that it has already searched in vain need no second search.
-        let is_known = context.get(planning.facts) == Some(planning.fingerprint(context));
-        (!is_known && planning.goals.iter().any(has_plan)).then_some(true)
+        let is_known = || context.get(planning.facts) == Some(planning.fingerprint(context));
+        if planning.is_done(context) {
+            Readiness::Needless
+        } else if !is_known() && planning.goals.iter().any(has_plan) {
+            Readiness::Urgent
+        } else {
+            Readiness::Willing
+        }
     }
 
     fn tick(&self, planning: &Planning<H>, context: &mut Context<'_, H>) -> Status {
-        let facts = planning.fingerprint(context);
-        if context.get(planning.facts) != Some(facts) {
-            let first = planning.first_step(self.budget, context);
-            if first != context.get(planning.current) {
-                planning.cancel(context);
-                context.put(planning.current, first);
-                if let Some(step) = first.and_then(|index| planning.steps.get(index)) {
-                    step.node.start(context);
-                }
-            }
-            context.set(planning.facts, facts);
-        }
-        let is_done = |context: &Context<'_, H>| !planning.goals.iter().any(|goal| goal.is_open(context));
-        let Some(step) = context.get(planning.current).and_then(|index| planning.steps.get(index)) else {
-            return is_done(context).into();
+        let Some(step) = planning.follow_facts(self.budget, context) else {
+            return planning.is_done(context).into();
         };
         match step.node.tick(context) {
             Status::Running => return Status::Running,
@@ -159,7 +173,7 @@ impl<H: Host> Action<H> for Planner<H> {
         }
         context.clear(planning.current);
         context.clear(planning.facts);
-        if is_done(context) { Status::Success } else { Status::Running }
+        planning.follow_facts(self.budget, context).map_or(planning.is_done(context).into(), |_| Status::Running)
     }
 
     fn stop(&self, planning: &Planning<H>, context: &mut Context<'_, H>, _: Ending) {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::layout::StateId;
 use crate::{
-    Action, Behaviour, Binder, Condition, Context, Ending, Host, Name, Node, Reason, Slot, Status,
+    Action, Behaviour, Binder, Condition, Context, Ending, Host, Name, Node, Readiness, Reason, Slot, Status,
     Vocabulary, When,
 };
 
@@ -19,6 +19,9 @@ pub struct Branch<H: Host> {
     name: Option<Name>,
     /// Checked on every tick. Without it the branch only names its action.
     when: Option<When<H>>,
+    /// Checks the condition only to start, so that the action runs to its end.
+    #[serde(default)]
+    commit: bool,
     /// What the agent does.
     #[serde(rename = "do")]
     action: Behaviour<H>,
@@ -27,17 +30,22 @@ pub struct Branch<H: Host> {
 impl<H: Host> Branch<H> {
     /// A branch that shows as the state `name` while `action` runs.
     pub fn named(name: &str, action: impl Action<H>) -> Self {
-        Self { name: Some(name.into()), when: None, action: action.boxed() }
+        Self { name: Some(name.into()), when: None, commit: false, action: action.boxed() }
     }
 
     /// A branch with no name that runs `action` while `when` holds.
     pub fn guarded(when: impl Into<When<H>>, action: impl Action<H>) -> Self {
-        Self { name: None, when: Some(when.into()), action: action.boxed() }
+        Self { name: None, when: Some(when.into()), commit: false, action: action.boxed() }
     }
 
     /// Runs the branch only while `when` holds.
     pub fn when(self, when: impl Into<When<H>>) -> Self {
         Self { when: Some(when.into()), ..self }
+    }
+
+    /// Checks the condition only to start, so that the action runs to its end.
+    pub fn commit(self) -> Self {
+        Self { commit: true, ..self }
     }
 }
 
@@ -72,11 +80,9 @@ impl<H: Host> Action<H> for Branch<H> {
         BoundBranch { state, when, child, is_running: binder.local("running") }
     }
 
-    fn wants_to_run(&self, branch: &BoundBranch<H>, context: &Context<'_, H>) -> Option<bool> {
-        match branch.when.as_ref().map(|when| when.holds(context)) {
-            Some(false) => Some(false),
-            open => branch.child.wants_to_run(context).or(open),
-        }
+    fn readiness(&self, branch: &BoundBranch<H>, context: &Context<'_, H>) -> Readiness {
+        let of_child = || branch.child.readiness(context);
+        branch.when.as_ref().map_or_else(of_child, |when| Readiness::behind(when.holds(context), of_child))
     }
 
     fn start(&self, branch: &BoundBranch<H>, context: &mut Context<'_, H>) {
@@ -85,7 +91,10 @@ impl<H: Host> Action<H> for Branch<H> {
         }
         context.explain(|context| Reason::Branch {
             name: self.name.clone(),
-            cause: branch.when.as_ref().map_or("its turn came".into(), |when| when.describe(context)),
+            cause: match &branch.when {
+                Some(when) => when.describe(context),
+                None => context.last_reason().map_or("its turn came".into(), Reason::cause),
+            },
         });
         if let Some(id) = branch.state {
             context.enter(id);
@@ -95,7 +104,7 @@ impl<H: Host> Action<H> for Branch<H> {
     }
 
     fn tick(&self, branch: &BoundBranch<H>, context: &mut Context<'_, H>) -> Status {
-        if !(context.has(branch.is_running) && branch.is_open(context)) {
+        if !(context.has(branch.is_running) && (self.commit || branch.is_open(context))) {
             return Status::Failure;
         }
         let status = branch.child.tick(context);

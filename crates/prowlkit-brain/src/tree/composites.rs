@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{Action, Behaviour, Binder, Context, Ending, Host, Node, Slot, Status, Vocabulary};
+use crate::{Action, Behaviour, Binder, Context, Ending, Host, Node, Readiness, Slot, Status, Vocabulary};
 
 /// Seconds before a selector's child that failed may interrupt a lesser one again.
 const RETRY_AFTER: f32 = 1.0;
@@ -39,8 +39,8 @@ composite! {
 }
 
 composite! {
-    /// Runs the first child that does not fail. It is reactive: when the condition of an earlier branch
-    /// comes to hold, the running child is cancelled and that branch starts.
+    /// Runs the first child that has something to do and does not fail. When the condition of an earlier
+    /// branch comes to hold, the running child is cancelled and that branch starts.
     Selector,
     /// Adds a child to fall back on.
     or
@@ -86,10 +86,6 @@ impl<H: Host> Children<H> {
         context.put(self.current, (status == Status::Running).then_some(index));
         status
     }
-
-    fn first_wants_to_run(&self, context: &Context<'_, H>) -> Option<bool> {
-        self.nodes.first()?.0.wants_to_run(context)
-    }
 }
 
 impl<H: Host> Action<H> for Sequence<H> {
@@ -100,8 +96,9 @@ impl<H: Host> Action<H> for Sequence<H> {
         Children::bind(&self.0, binder)
     }
 
-    fn wants_to_run(&self, children: &Children<H>, context: &Context<'_, H>) -> Option<bool> {
-        children.first_wants_to_run(context)
+    fn readiness(&self, children: &Children<H>, context: &Context<'_, H>) -> Readiness {
+        let mut each = children.nodes.iter().map(|(node, _)| node.readiness(context));
+        each.find(|readiness| *readiness != Readiness::Needless).unwrap_or(Readiness::Needless)
     }
 
     fn tick(&self, children: &Children<H>, context: &mut Context<'_, H>) -> Status {
@@ -123,13 +120,13 @@ impl<H: Host> Action<H> for Selector<H> {
         Children::bind(&self.0, binder)
     }
 
-    fn wants_to_run(&self, children: &Children<H>, context: &Context<'_, H>) -> Option<bool> {
-        let mut verdict = Some(false);
+    fn readiness(&self, children: &Children<H>, context: &Context<'_, H>) -> Readiness {
+        let mut verdict = Readiness::Unable;
         for (node, retry) in &children.nodes {
-            match node.wants_to_run(context) {
-                Some(true) if context.timer_done(*retry) => return Some(true),
-                Some(false) => {}
-                _ => verdict = None,
+            match node.readiness(context) {
+                Readiness::Urgent if context.timer_done(*retry) => return Readiness::Urgent,
+                Readiness::Needless | Readiness::Unable => {}
+                _ => verdict = Readiness::Willing,
             }
         }
         verdict
@@ -139,13 +136,13 @@ impl<H: Host> Action<H> for Selector<H> {
         for (index, (node, retry)) in children.nodes.iter().enumerate() {
             let takes_turn = match context.get(children.current) {
                 Some(running) if index == running => true,
-                Some(_) => context.timer_done(*retry) && node.wants_to_run(context) == Some(true),
-                None => node.wants_to_run(context) != Some(false),
+                Some(_) => context.timer_done(*retry) && node.readiness(context) == Readiness::Urgent,
+                None => node.readiness(context).has_work(),
             };
             if takes_turn {
                 match children.run(index, node, context) {
                     // A branch that only lapsed is as urgent as ever when its condition holds again.
-                    Status::Failure if node.wants_to_run(context) == Some(false) => {}
+                    Status::Failure if !node.readiness(context).has_work() => {}
                     Status::Failure => context.start_timer(*retry, RETRY_AFTER),
                     status => return status,
                 }
@@ -167,8 +164,8 @@ impl<H: Host> Action<H> for Parallel<H> {
         Children::bind(&self.0, binder)
     }
 
-    fn wants_to_run(&self, children: &Children<H>, context: &Context<'_, H>) -> Option<bool> {
-        children.first_wants_to_run(context)
+    fn readiness(&self, children: &Children<H>, context: &Context<'_, H>) -> Readiness {
+        children.nodes.first().map_or(Readiness::Needless, |(node, _)| node.readiness(context))
     }
 
     fn start(&self, children: &Children<H>, context: &mut Context<'_, H>) {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{Action, Behaviour, Binder, Context, Ending, Host, Node, Slot, Status, Vocabulary};
+use crate::{Action, Behaviour, Binder, Context, Ending, Host, Node, Readiness, Slot, Status, Vocabulary};
 
 pub struct Child<H: Host> {
     node: Node<H>,
@@ -122,8 +122,8 @@ decorator! {
         times: Option<u32> => at_least_once
     }
 
-    fn wants_to_run(&self, child: &Child<H>, context: &Context<'_, H>) -> Option<bool> {
-        child.node.wants_to_run(context)
+    fn readiness(&self, child: &Child<H>, context: &Context<'_, H>) -> Readiness {
+        child.node.readiness(context)
     }
 
     fn start(&self, child: &Child<H>, context: &mut Context<'_, H>) {
@@ -158,8 +158,8 @@ decorator! {
         seconds: f32 => Binder::positive
     }
 
-    fn wants_to_run(&self, child: &Child<H>, context: &Context<'_, H>) -> Option<bool> {
-        child.node.wants_to_run(context)
+    fn readiness(&self, child: &Child<H>, context: &Context<'_, H>) -> Readiness {
+        child.node.readiness(context)
     }
 
     fn start(&self, child: &Child<H>, context: &mut Context<'_, H>) {
@@ -178,12 +178,12 @@ decorator! {
         seconds: f32 => Binder::not_negative
     }
 
-    fn wants_to_run(&self, child: &Child<H>, context: &Context<'_, H>) -> Option<bool> {
-        if context.timer_done(child.number) { child.node.wants_to_run(context).or(Some(true)) } else { Some(false) }
+    fn readiness(&self, child: &Child<H>, context: &Context<'_, H>) -> Readiness {
+        Readiness::behind(context.timer_done(child.number), || child.node.readiness(context))
     }
 
     fn tick(&self, child: &Child<H>, context: &mut Context<'_, H>) -> Status {
-        if !context.has(child.is_running) && self.wants_to_run(child, context) == Some(false) {
+        if !context.has(child.is_running) && self.readiness(child, context) == Readiness::Unable {
             return Status::Failure;
         }
         context.start_timer(child.number, self.seconds);

@@ -76,3 +76,11 @@ fn a_planner_in_a_tree_interrupts_once_it_has_a_plan() {
     assert_eq!(rig.run(20), "+idle");
     assert_eq!(rig.set("Key", true).run(2), "!idle +open -open");
 }
+
+#[test]
+fn a_planner_with_nothing_to_do_gives_way_in_a_selector_and_passes_in_a_sequence() {
+    let planner = || Planner::new([Goal::new("Enter", "Open")], [step("open", "always", "Open = true")]);
+    assert_eq!(Rig::new(Selector::new(planner()).or(endless("idle")), &[]).run(9), "+open -open +idle");
+    let tree = Selector::new(Sequence::new(planner()).then(endless("loot"))).or(endless("idle"));
+    assert_eq!(Rig::new(tree, &[]).set("Open", true).run(9), "+loot");
+}

@@ -61,3 +61,11 @@ fn a_cooldown_lets_its_child_in_again_once_it_has_rested() {
     assert_eq!(rig.run(10), "+roar -roar +walk");
     assert_eq!(rig.run(1), "!walk +roar -roar");
 }
+
+#[test]
+fn a_committed_branch_outlasts_its_condition() {
+    let tree = Selector::new(Branch::guarded("Danger", job("flee", 5)).commit()).or(endless("walk"));
+    let mut rig = Rig::new(tree, &["Danger"]);
+    rig.set("Danger", true).run(1);
+    assert_eq!(rig.set("Danger", false).run(5), "-flee +walk");
+}

@@ -47,3 +47,19 @@ fn things_are_picked_by_score() {
     let draws: String = (0..1000).map(|_| weighted(scored, &mut rng).unwrap().0).collect();
     assert!(!draws.contains('a') && (150..250).contains(&draws.matches('c').count()));
 }
+
+#[test]
+fn a_committed_choice_keeps_its_score_but_can_still_be_beaten() {
+    let brain = Utility::new([need("Eat", endless("eat")).commit(), need("Flee", endless("flee"))]);
+    let mut rig = Rig::new(brain, &["Eat", "Flee"]);
+    rig.set("Eat", 0.6).run(1);
+    assert_eq!(rig.set("Eat", 0).set("Flee", 0.65).run(3), "");
+    assert_eq!(rig.set("Flee", 0.75).run(1), "!eat +flee");
+}
+
+#[test]
+fn a_choice_that_cannot_start_interrupts_nothing() {
+    let barred = Choice::new("Eat", Branch::guarded("Food", endless("eat")));
+    let mut rig = Rig::new(Utility::new([barred, Choice::new("Rest", endless("rest")).weight(0.2)]), &["Food"]);
+    assert_eq!(rig.run(30), "+rest");
+}

@@ -57,7 +57,7 @@ impl Guard {
         let watchful = |state: State| {
             let state = state.transition(Transition::new(SPOTTED, "Alert").because("sees {SeenTarget}"));
             let heard = Transition::new("new(HeardAt)", "Investigate")
-                .because("hears {HeardKind} at {HeardPosition}");
+                .because("hears a noise at {HeardPosition}");
             if can_hear { state.transition(heard) } else { state }
         };
         let on_beat = |state: State| watchful(state).exit(Effect::call(|npc| npc.set(POST, npc.position())));

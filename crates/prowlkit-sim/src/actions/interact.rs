@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::fail;
 use crate::knowledge::Director;
 use crate::mind::{
-    Action, Behaviour, Binder, BoundPlace, Ending, Node, Npc, Npcs, Place, Setup, Slot, Status, Value,
+    Action, Behaviour, Binder, BoundPlace, Ending, Node, Npc, Npcs, Place, Readiness, Setup, Slot, Status, Value,
 };
 use crate::{DoorState, Noise};
 
@@ -143,8 +143,8 @@ impl Action<Npcs> for Claim {
         (self.action.bind_as("do", binder), binder.local("running"))
     }
 
-    fn wants_to_run(&self, _: &Self::Bound, npc: &Npc<'_>) -> Option<bool> {
-        npc.is_taken(&self.thing).then_some(false)
+    fn readiness(&self, (child, _): &Self::Bound, npc: &Npc<'_>) -> Readiness {
+        if npc.is_taken(&self.thing) { Readiness::Unable } else { child.readiness(npc) }
     }
 
     fn tick(&self, (child, is_running): &Self::Bound, npc: &mut Npc<'_>) -> Status {

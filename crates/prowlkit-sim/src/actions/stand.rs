@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{TARGET_KEYS, fail, succeed};
-use crate::mind::{Action, Binder, BoundPlace, Npc, Npcs, Place, Seconds, Slot, Status};
+use crate::mind::{Action, Binder, BoundPlace, Npc, Npcs, Place, Seconds, Slot, Status, Value};
 
 /// How fast an agent turns while it looks around, in radians a second.
 const LOOK_RATE: f32 = 2.0;
@@ -159,7 +159,10 @@ impl Action<Npcs> for Alert {
     fn tick(&self, facing: &Facing, npc: &mut Npc<'_>) -> Status {
         match facing.face(npc) {
             None => Status::Running,
-            Some(true) => succeed("its target is still there", npc),
+            Some(true) => match facing.target.character(npc) {
+                Some(target) => succeed(format_args!("is sure of {}", Value::from(target.id)), npc),
+                None => succeed("is sure", npc),
+            },
             Some(false) => fail("it was only a glimpse", npc),
         }
     }

@@ -23,7 +23,7 @@ fn a_guard_kills_an_intruder_leaves_the_corpse_and_takes_up_its_beat() {
         .collect();
     assert_eq!(
         reasons[2..6],
-        ["sees #1", "its target is still there", "has caught up with #1", "#1 is dead"]
+        ["sees #1", "is sure of #1", "has caught up with #1", "#1 is dead"]
     );
 }
 

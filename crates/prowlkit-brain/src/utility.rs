@@ -145,7 +145,9 @@ impl<H: Host> Choices<H> {
             let score = if running == Some(index) {
                 context.get(self.committed).unwrap_or_else(|| choice.score(context))
             } else {
-                Some(choice.score(context)).filter(|score| *score > 0.0 && choice.node.readiness(context).has_work()).unwrap_or(0.0)
+                Some(choice.score(context))
+                    .filter(|score| *score > 0.0 && choice.node.readiness(context).has_work())
+                    .unwrap_or(0.0)
             };
             (index, score)
         })

@@ -12,7 +12,9 @@ use super::search::{Problem, search};
 use crate::action::NamedNode;
 use crate::effect::apply_all;
 use crate::when::Scope;
-use crate::{Action, Address, Binder, Condition, Context, Effect, Ending, Host, Name, Readiness, Reason, Slot, Status};
+use crate::{
+    Action, Address, Binder, Condition, Context, Effect, Ending, Host, Name, Readiness, Reason, Slot, Status,
+};
 
 /// Bounds the time and memory of one search, whatever the budget asks for.
 const MAX_BUDGET: u32 = 100_000;
@@ -173,7 +175,9 @@ impl<H: Host> Action<H> for Planner<H> {
         }
         context.clear(planning.current);
         context.clear(planning.facts);
-        planning.follow_facts(self.budget, context).map_or(planning.is_done(context).into(), |_| Status::Running)
+        planning
+            .follow_facts(self.budget, context)
+            .map_or(planning.is_done(context).into(), |_| Status::Running)
     }
 
     fn stop(&self, planning: &Planning<H>, context: &mut Context<'_, H>, _: Ending) {

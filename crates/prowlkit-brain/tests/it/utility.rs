@@ -60,6 +60,7 @@ fn a_committed_choice_keeps_its_score_but_can_still_be_beaten() {
 #[test]
 fn a_choice_that_cannot_start_interrupts_nothing() {
     let barred = Choice::new("Eat", Branch::guarded("Food", endless("eat")));
-    let mut rig = Rig::new(Utility::new([barred, Choice::new("Rest", endless("rest")).weight(0.2)]), &["Food"]);
+    let mut rig =
+        Rig::new(Utility::new([barred, Choice::new("Rest", endless("rest")).weight(0.2)]), &["Food"]);
     assert_eq!(rig.run(30), "+rest");
 }

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::stand::look_around;
 use super::travel::{Pace, explained, travel};
 use super::{fail, succeed};
+use crate::NavStatus;
 use crate::mind::{Action, Binder, BoundPlace, Ending, Npc, Npcs, Place, Seconds, Setup, Slot, Status};
 
 /// Walks to a place, following it if it moves. It fails if there is no such place, or no way there.
@@ -53,7 +54,9 @@ impl Action<Npcs> for GoTo {
         let status = travel(goal, npc);
         // The way that is left counts, not the line, or a wall between would pass for arrival.
         let is_near = |within| {
-            npc.position().distance(goal) <= within && npc.agent.navigator().remaining_distance() <= within
+            npc.status() == NavStatus::Moving
+                && npc.position().distance(goal) <= within
+                && npc.agent.navigator().remaining_distance() <= within
         };
         if self.within.is_some_and(is_near) { succeed("has arrived", npc) } else { explained(status, npc) }
     }

@@ -56,8 +56,8 @@ impl Guard {
     fn machine(&self, can_hear: bool) -> Machine {
         let watchful = |state: State| {
             let state = state.transition(Transition::new(SPOTTED, "Alert").because("sees {SeenTarget}"));
-            let heard = Transition::new("new(HeardAt)", "Investigate")
-                .because("hears a noise at {HeardPosition}");
+            let heard =
+                Transition::new("new(HeardAt)", "Investigate").because("hears a noise at {HeardPosition}");
             if can_hear { state.transition(heard) } else { state }
         };
         let on_beat = |state: State| watchful(state).exit(Effect::call(|npc| npc.set(POST, npc.position())));

@@ -9,7 +9,8 @@ use serde::Deserialize;
 use super::fail;
 use crate::knowledge::Director;
 use crate::mind::{
-    Action, Behaviour, Binder, BoundPlace, Ending, Node, Npc, Npcs, Place, Readiness, Setup, Slot, Status, Value,
+    Action, Behaviour, Binder, BoundPlace, Ending, Node, Npc, Npcs, Place, Readiness, Setup, Slot, Status,
+    Value,
 };
 use crate::{DoorState, Noise};
 

@@ -77,7 +77,8 @@ impl Roam {
         let is_recent = |visit: &Vec<f64>| visit.last().is_some_and(|again| !npc.has_reached(*again));
         let mut visited: Vec<_> = npc.board().list(roaming.visited).filter(is_recent).collect();
         let (feet, strays) = (npc.position(), npc.rng().f32() < self.stray);
-        let points = npc.resource::<Interest>()?.points().iter().enumerate();
+        let interest = npc.resource::<Interest>()?;
+        let points = interest.near(feet, roaming.range).map(|index| (index, &interest.points()[index]));
         let ((index, point), _) = best(points.filter_map(|(index, point)| {
             let nearness = 1.0 - feet.distance(point.position) / roaming.range;
             let is_open = nearness > 0.0

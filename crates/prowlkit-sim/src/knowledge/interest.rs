@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 use prowlkit_world::Name;
+use smallvec::SmallVec;
 
+use super::index::LazyIndex;
 use crate::Resource;
 
 /// A place worth a visit.
@@ -38,16 +40,17 @@ impl InterestPoint {
 }
 
 /// The interest points of a simulation.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Interest {
     /// How much of its heat a point loses in a second. Default 0.1.
     pub decay: f32,
     points: Vec<InterestPoint>,
+    index: LazyIndex,
 }
 
 impl Default for Interest {
     fn default() -> Self {
-        Self { decay: 0.1, points: Vec::new() }
+        Self { decay: 0.1, points: Vec::new(), index: LazyIndex::default() }
     }
 }
 
@@ -55,6 +58,7 @@ impl Interest {
     /// Adds a point.
     pub fn add(&mut self, point: InterestPoint) {
         self.points.push(point);
+        self.index = LazyIndex::default();
     }
 
     /// The points, in the order in which they were added.
@@ -62,9 +66,19 @@ impl Interest {
         &self.points
     }
 
+    /// The points within `range` of `position`, as places in [`points`](Self::points), in order.
+    pub fn near(&self, position: Vec3, range: f32) -> impl Iterator<Item = usize> + use<> {
+        let mut found = SmallVec::<[usize; 32]>::new();
+        let positions = (0..).zip(self.points.iter().map(|point| point.position));
+        self.index.for_each_near(positions, position, range, |index| found.push(index));
+        found.sort_unstable();
+        found.into_iter()
+    }
+
     /// Adds `heat` at `position`, fading to none at `radius`.
     pub fn heat_near(&mut self, position: Vec3, radius: f32, heat: f32) {
-        for point in &mut self.points {
+        for index in self.near(position, radius) {
+            let point = &mut self.points[index];
             point.heat += heat * (1.0 - point.position.distance(position) / radius).max(0.0);
         }
     }

@@ -5,6 +5,7 @@
 
 mod claims;
 mod director;
+mod index;
 mod interest;
 mod safe_areas;
 mod soundscape;

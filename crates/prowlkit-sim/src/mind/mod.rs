@@ -17,8 +17,8 @@ pub use host::{Npcs, Setup};
 pub(crate) use place::first_written;
 pub use place::{BoundPlace, Place};
 pub use prowlkit_brain::{
-    Action, Blackboard, BuildError, Consideration, Curve, Decision, Ending, Key, NoPlan, Readiness, Reason, Slot,
-    Status, Value,
+    Action, Blackboard, BuildError, Consideration, Curve, Decision, Ending, Key, NoPlan, Readiness, Reason,
+    Slot, Status, Value,
 };
 pub use seconds::Seconds;
 

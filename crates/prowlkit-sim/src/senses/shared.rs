@@ -77,7 +77,7 @@ impl Sense for Clues {
     }
 }
 
-/// Writes `Hideout`: the hottest interest point that no player can see, and that is not in a safe area.
+/// Writes `Hideout`: the hottest interest point in range that no player can see, and that is not in a safe area.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Hideout {
@@ -85,7 +85,7 @@ pub struct Hideout {
     pub every: f32,
     /// The chance of taking any such point instead, from 0 to 1.
     pub stray: f32,
-    /// How far players see. Default 200 studs.
+    /// How far away the point may be, and how far players see. Default 200 studs.
     pub range: Option<f32>,
     /// Put before the key's name.
     pub prefix: Name,
@@ -115,7 +115,8 @@ impl Sense for Hideout {
         npc.start_timer(next, self.every);
         let (strays, waist) = (npc.rng().f32() < self.stray, Vec3::Y * npc.agent.height() * 0.6);
         let mut to_beat = 0.0;
-        let points = npc.resource::<Interest>().into_iter().flat_map(Interest::points);
+        let Some(interest) = npc.resource::<Interest>() else { return };
+        let points = interest.near(npc.position(), range).map(|index| &interest.points()[index]);
         let chosen = best(points.filter_map(|point| {
             let score = if strays { 0.0 } else { point.strength() } + npc.rng().f32() * 0.25;
             let is_unseen = || !is_seen_by_anyone(npc, point.position + waist, range);

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::Sense;
 use super::contract::prefixed;
 use super::perception::muffling;
-use crate::knowledge::{Soundscape, is_safe};
+use crate::knowledge::{Sound, Soundscape, is_safe};
 use crate::mind::{Binder, Npc, Slot};
 
 /// Hears the lasting sounds of the simulation's soundscape, other than its own.
@@ -65,11 +65,11 @@ impl Sense for Sounds {
         }
     }
 
-    fn sense(&self, keys: &SoundKeys, npc: &mut Npc<'_>) {
+    fn sense<'a>(&self, keys: &SoundKeys, npc: &mut Npc<'a>) {
         let (feet, units) = (npc.position(), npc.world().units());
         let (mut heard, mut to_beat) = (None, self.threshold.next_down());
-        for sound in npc.resource::<Soundscape>().into_iter().flat_map(|all| &all.sounds) {
-            let Some(position) = sound.locate(npc.snapshot()).filter(|_| sound.playing) else { continue };
+        let listen = |sound: &'a Sound| {
+            let Some(position) = sound.locate(npc.snapshot()) else { return };
             let unmuffled = sound.loudness_at(feet.distance(position), units);
             if unmuffled > to_beat
                 && sound.carrier != Some(npc.agent.id())
@@ -81,6 +81,9 @@ impl Sense for Sounds {
                     (heard, to_beat) = (Some((&sound.name, position)), loudness);
                 }
             }
+        };
+        if let Some(soundscape) = npc.resource::<Soundscape>() {
+            soundscape.for_each_audible(feet, self.threshold, units, listen);
         }
         npc.board_mut().put_text(keys.name, heard.map(|(name, _)| name));
         npc.set(keys.distance, heard.map_or(f32::INFINITY, |(_, position)| feet.distance(position)));

@@ -50,7 +50,7 @@ impl Change {
             }
             Self::Noise(noise, _) => sim.make_noise(noise.clone()),
             Self::Sound(name, plays) => {
-                let sounds = sim.resource_mut::<Soundscape>().sounds.iter_mut();
+                let sounds = sim.resource_mut::<Soundscape>().sounds_mut().iter_mut();
                 sounds.filter(|sound| sound.name == *name).for_each(|sound| sound.playing = *plays);
             }
             Self::Formation(name, formation) => {

@@ -3,6 +3,7 @@
 mod blockout;
 mod events;
 mod expectations;
+mod minds;
 mod mistakes;
 mod saved_files;
 mod support;

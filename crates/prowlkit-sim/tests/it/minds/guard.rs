@@ -21,10 +21,7 @@ fn a_guard_kills_an_intruder_leaves_the_corpse_and_takes_up_its_beat() {
             _ => None,
         })
         .collect();
-    assert_eq!(
-        reasons[2..6],
-        ["sees #1", "is sure of #1", "has caught up with #1", "#1 is dead"]
-    );
+    assert_eq!(reasons[2..6], ["sees #1", "is sure of #1", "has caught up with #1", "#1 is dead"]);
 }
 
 #[test]

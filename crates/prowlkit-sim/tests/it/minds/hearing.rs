@@ -48,7 +48,7 @@ fn each_wall_muffles_a_noise() {
 fn the_loudest_playing_sound_is_heard_and_remembered() {
     let mut stage = Stage::open();
     let listener = stage.spawn(npc().sense(Sounds::default()), Vec3::ZERO);
-    stage.sim.resource_mut::<Soundscape>().sounds = vec![
+    *stage.sim.resource_mut::<Soundscape>().sounds_mut() = vec![
         Sound::new("Radio", at(40.0, 0.0)),
         Sound { volume: 0.1, ..Sound::new("Clock", at(5.0, 0.0)) },
         Sound { carrier: Some(listener), ..Sound::new("Own", Vec3::ZERO) },
@@ -56,7 +56,7 @@ fn the_loudest_playing_sound_is_heard_and_remembered() {
     assert_eq!(stage.run(0.2).get(listener, "HeardSound"), Some(Name::from("Radio")));
     assert_eq!(stage.number(listener, "HeardSoundLoudness"), 0.25);
 
-    stage.sim.resource_mut::<Soundscape>().sounds.iter_mut().for_each(|sound| sound.playing = false);
+    stage.sim.resource_mut::<Soundscape>().sounds_mut().iter_mut().for_each(|sound| sound.playing = false);
     assert_eq!(stage.run(4.0).get::<Name>(listener, "HeardSound"), None);
     assert_eq!(stage.get(listener, "HeardSoundPosition"), Some(at(40.0, 0.0)));
     assert_eq!(stage.run(1.5).get::<Vec3>(listener, "HeardSoundPosition"), None);
@@ -106,7 +106,7 @@ fn a_steady_sound_or_noise_does_not_fill_awareness_at_once() {
     stage
         .sim
         .resource_mut::<Soundscape>()
-        .sounds
+        .sounds_mut()
         .push(Sound { volume: 0.3, ..Sound::new("Radio", at(-60.0, 5.0)) });
     stage.watch(0.7, |stage| stage.sim.make_noise(Noise::new(at(60.0, 5.0), 1.0)));
 

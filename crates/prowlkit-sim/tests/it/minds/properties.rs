@@ -93,3 +93,30 @@ fn one_seed_gives_one_story_at_any_thread_count_with_reasons_on_or_off() {
     };
     assert_eq!(digest(1, true), digest(3, false));
 }
+
+#[test]
+fn the_sound_heard_is_the_loudest_of_them_all() {
+    for seed in 0..20 {
+        let (mut rng, mut stage) = (Rng::with_seed(seed), Stage::open());
+        let modes = [Rolloff::Inverse, Rolloff::InverseTapered, Rolloff::Linear, Rolloff::LinearSquare];
+        let sounds: Vec<_> = (0..30)
+            .map(|_| Sound {
+                volume: rng.f32() * 0.2,
+                max_distance: Some(20.0 + rng.f32() * 40.0 * seed as f32),
+                rolloff: modes[rng.usize(..=seed as usize % 4)],
+                ..Sound::new("Hum", point(&mut rng) * 4.0)
+            })
+            .collect();
+        stage.sim.resource_mut::<Soundscape>().sounds_mut().clone_from(&sounds);
+        let still = || npc().movement(Movement::External).crowd(CrowdRole::Ghost).without_navmesh();
+        let listeners = [(); 10].map(|()| stage.spawn(still().sense(Sounds::default()), point(&mut rng)));
+        stage.run(0.2);
+
+        for id in listeners {
+            let loudness =
+                |sound: &Sound| sound.loudness_at(sound.position.distance(stage.position(id)), Units::Studs);
+            let loudest = sounds.iter().map(loudness).reduce(f32::max).filter(|loudest| *loudest >= 0.05);
+            assert_eq!(stage.get(id, "HeardSoundLoudness"), loudest, "seed {seed}");
+        }
+    }
+}

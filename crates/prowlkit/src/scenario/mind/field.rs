@@ -31,8 +31,10 @@ impl KindField {
         let mut value = file.get_ref().get("kind")?.get_ref().get(self.kind.as_str())?;
         let (mut rest, mut span) = (self.path.as_str(), None);
         while !rest.is_empty() {
+            // `return` is another name for `go_to`.
+            let renamed = || Some((value.get_ref().get("return")?, rest.strip_prefix("go_to")?));
             // A stock brain has parts that its options do not name, and those are passed over.
-            match child(value, rest) {
+            match child(value, rest).or_else(renamed) {
                 Some((inner, after)) => (value, rest, span) = (inner, after, Some(inner.span())),
                 None => {
                     rest = rest.find(['.', '[']).and_then(|end| rest.get(end.max(1)..)).unwrap_or_default()

@@ -83,14 +83,15 @@ impl Knowledge {
                 ..usual
             })
         });
-        let sounds =
+        let mut soundscape = Soundscape::default();
+        *soundscape.sounds_mut() =
             of_level.chain(file.sounds.iter().map(|spec| spec.sound(places))).collect::<Result<_, _>>()?;
-        Ok(Self { interest, director: file.director.director()?, soundscape: Soundscape { sounds } })
+        Ok(Self { interest, director: file.director.director()?, soundscape })
     }
 
     /// The names of the sounds.
     pub fn sound_names(&self) -> impl Iterator<Item = &Name> {
-        self.soundscape.sounds.iter().map(|sound| &sound.name)
+        self.soundscape.sounds().iter().map(|sound| &sound.name)
     }
 
     /// Gives `sim` a copy of its own.

@@ -16,6 +16,7 @@ fn mistake(rest: &str) -> String {
 fn a_mistake_in_a_mind_is_shown_at_its_line_with_the_nearest_name() {
     let machine =
         "senses = ['sight']\n[kind.K.brain.machine]\ninitial = 'A'\n[kind.K.brain.machine.states.A]\n";
+    let pen = "[[region]]\nname = 'Pen'\nfrom = [0, 0, 0]\nto = [9, 9, 9]\n";
     let mut misses = Vec::new();
     for (rest, line, words) in [
         ("senses = [\n'sight',\n'haering']", 7, "did you mean `hearing`?"),
@@ -30,7 +31,7 @@ fn a_mistake_in_a_mind_is_shown_at_its_line_with_the_nearest_name() {
         ("brain.guard.chase.speed = 9\nbrain.guard.patrol.points = [\n'West',\n'Eats']", 8, "mean `East`?"),
         ("brain.guard.chase.speed = 9\nbrain.guard.attack.damage = -1", 6, "must be 0 or more"),
         ("brain.patrol.speed = 9\nbrain.patrol.region = 'Flor'", 6, "did you mean `Floor`?"),
-        ("brain.go_to.speed = 9\nbrain.go_to.to = 'Wall'", 6, "several things are named `Wall`"),
+        (&format!("\nbrain.go_to.to = 'Pen'\n{pen}{pen}"), 6, "several things are named `Pen`"),
         ("brain.go_to.speed = 9\nbrain.go_to.to = [1, 2]", 6, "expected a point"),
         ("brain.return.speed = 9\nbrain.return.to = 'Wets'", 6, "did you mean `West`?"),
         ("values.A = 1\nvalues.Bed = { at = 'Wets' }", 6, "did you mean `West`?"),

@@ -1,5 +1,5 @@
 use prowlkit_formats::{Format, Level, load};
-use prowlkit_world::{Attribute, Link, Vec3};
+use prowlkit_world::{Attribute, Link, Quat, Vec3};
 use serde_json::{Value, json};
 
 use crate::files::*;
@@ -39,8 +39,9 @@ fn open_nodes(nodes: Value) -> Level {
 
 #[test]
 fn transforms_compose_and_materials_name_the_floor() {
+    let quarter_turn = Quat::from_rotation_y(90_f32.to_radians());
     let level = open_nodes(json!([
-        { "name": "Wing", "translation": [10, 3, 0], "rotation": [0, 0.707_106_8, 0, 0.707_106_8], "children": [1] },
+        { "name": "Wing", "translation": [10, 3, 0], "rotation": quarter_turn, "children": [1] },
         { "name": "Hall", "mesh": 0, "translation": [0, 1, 0], "scale": [-5, 1, 1] },
     ]));
     assert_eq!([(10.5, 4.5), (11.5, 0.0)].map(|(x, z)| height_at(&level, x, z)), [Some(4.0), None]);

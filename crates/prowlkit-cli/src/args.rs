@@ -80,6 +80,9 @@ pub struct AgentArgs {
     /// Deepest drop that is planned [default: 20 studs, 4 m]
     #[arg(long, value_name = "LENGTH", value_parser = not_negative, allow_negative_numbers = true)]
     drop: Option<f32>,
+    /// Room to spare that makes a gap sure to be open; more bakes faster [default: 0.5 studs, 0.14 m]
+    #[arg(long, value_name = "LENGTH", value_parser = positive, allow_negative_numbers = true)]
+    precision: Option<f32>,
     /// Never jump
     #[arg(long)]
     no_jump: bool,
@@ -105,6 +108,7 @@ impl AgentArgs {
             slope: self.slope.unwrap_or(usual.slope),
             jump_height: self.jump_height.unwrap_or(usual.jump_height),
             drop: self.drop.unwrap_or(usual.drop),
+            precision: self.precision.unwrap_or(usual.precision),
             can_jump: usual.can_jump && !self.no_jump,
             can_climb: usual.can_climb || self.climb,
             ..usual

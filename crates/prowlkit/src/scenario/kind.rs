@@ -39,6 +39,8 @@ pub struct KindSpec {
     jump_height: Option<NotNegative>,
     /// Deepest drop that is planned. Default: 20, 4.
     drop: Option<NotNegative>,
+    /// Room to spare that makes a gap sure to be open. More bakes faster. Default: 0.5, 0.14.
+    precision: Option<Positive>,
     /// Whether it jumps and drops. Default: true.
     can_jump: Option<bool>,
     /// Whether it climbs trusses. Default: false.
@@ -189,6 +191,7 @@ impl KindSpec {
             slope: self.slope.map_or(usual.slope, |value| value.0),
             jump_height: self.jump_height.map_or(usual.jump_height, |value| value.0),
             drop: self.drop.map_or(usual.drop, |value| value.0),
+            precision: self.precision.map_or(usual.precision, |value| value.0),
             can_jump: self.can_jump.unwrap_or(usual.can_jump),
             can_climb: self.can_climb.unwrap_or(usual.can_climb),
             ..usual

@@ -9,4 +9,6 @@ macro_rules! pages {
 
 pages! {
     first_npc: "docs/first-npc.md",
+    movement: "docs/movement.md",
+    extending: "docs/extending.md",
 }

@@ -6,6 +6,7 @@
 //! reads only the snapshot, and one with nobody near does none of this work.
 
 mod contact;
+mod gathering;
 mod neighbours;
 mod precedence;
 mod sampling;
@@ -15,6 +16,7 @@ use prowlkit_nav::{NavMesh, Spot};
 
 use crate::footing::Footing;
 use crate::snapshot::{Presence, Snapshot};
+use gathering::Gathering;
 use neighbours::Neighbours;
 use precedence::Precedence;
 
@@ -131,11 +133,12 @@ pub(crate) struct Steering {
     until_survey: f32,
     clear_for: f32,
     precedence: Precedence,
+    gathering: Gathering,
     pub hindrance: Hindrance,
     /// Whether it has left the line to its next step.
     pub displaced: bool,
-    /// Whether it touches someone who holds the place that it is going to.
-    pub goal_taken: bool,
+    /// The goal that it can get no nearer to, for those who are there already.
+    pub taken_goal: Option<Vec3>,
 }
 
 impl Steering {
@@ -167,12 +170,15 @@ impl Steering {
     fn negotiate(&mut self, wish: Vec2, survey: bool, at: &mut Situation) -> Vec2 {
         let neighbours = Neighbours::around(at, if survey { sampling::sight(at) } else { 0.0 });
         self.clear_for = neighbours.clear_for(at);
-        self.goal_taken = neighbours.iter().any(|other| other.holds_goal && other.gap < at.me.radius * 0.25);
+        self.taken_goal = self.gathering.taken_goal(&neighbours, survey, at);
         self.hindrance = neighbours.hindrance(wish, at);
         let retreat = self.precedence.settle(wish, &neighbours, at);
         if survey {
             self.until_survey = (self.until_survey + SURVEY_INTERVAL).max(0.0);
-            self.chosen = sampling::choose(wish, &neighbours, &self.precedence, at) - wish;
+            let heeded = neighbours
+                .iter()
+                .filter(|other| !self.gathering.joins(other) && !self.precedence.overrules(other));
+            self.chosen = sampling::choose(wish, heeded, at) - wish;
         }
         if let Some(retreat) = retreat {
             self.chosen = retreat - wish;

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
 use super::{CrowdRole, Hindrance, Situation, Stance};
-use crate::route::flat_distance;
+
 use crate::snapshot::Presence;
 
 /// Six discs can touch a seventh; the rest are the nearest of those coming.
@@ -22,8 +22,8 @@ pub(super) struct Neighbour<'a> {
     pub touching: f32,
     /// The room between them; negative if they overlap.
     pub gap: f32,
-    /// Whether it holds the place that this agent is going to.
-    pub holds_goal: bool,
+    /// How it has the place that this agent is going to.
+    pub hold: Hold,
 }
 
 /// The nearest agents on the same floor, nearest first.
@@ -33,14 +33,30 @@ pub(super) struct Neighbours<'a> {
     searched: f32,
 }
 
-/// Whether `holder` has the place that an agent of `radius` wants at `goal`.
-pub(super) fn holds(holder: &Presence, goal: Vec3, radius: f32, even_in_passing: bool) -> bool {
-    let is_near =
-        |point: Vec3, reach| flat_distance(point, goal) < reach && (point.y - goal.y).abs() < holder.height;
-    let stays = even_in_passing || holder.intent.stance != Stance::Travelling;
-    let shares_goal = holder.intent.stance == Stance::Settled
-        && holder.intent.goal.is_some_and(|own| is_near(own, holder.radius + radius));
-    shares_goal || (stays && is_near(holder.position, holder.radius))
+/// How one agent has the place that another wants.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Hold {
+    None,
+    /// It has arrived at the same goal, and may be some way from it.
+    Gathered,
+    StandsOnIt,
+}
+
+/// How `holder` has the place that an agent of `radius` wants at `goal`.
+pub(super) fn hold(holder: &Presence, goal: Vec3, radius: f32, even_in_passing: bool) -> Hold {
+    let is_near = |point: Vec3, reach: f32| {
+        point.xz().distance_squared(goal.xz()) < reach * reach && (point.y - goal.y).abs() < holder.height
+    };
+    let intent = &holder.intent;
+    if (even_in_passing || intent.stance != Stance::Travelling) && is_near(holder.position, holder.radius) {
+        Hold::StandsOnIt
+    } else if intent.stance == Stance::Settled
+        && intent.goal.is_some_and(|own| is_near(own, holder.radius + radius))
+    {
+        Hold::Gathered
+    } else {
+        Hold::None
+    }
 }
 
 impl<'a> Neighbours<'a> {
@@ -97,8 +113,8 @@ impl<'a> Neighbour<'a> {
         let offset = (presence.position - me.position).xz();
         let (distance, touching) = (offset.length(), me.radius + presence.radius);
         let bearing = if distance > touching * 1e-4 { offset / distance } else { parting(me, presence) };
-        let holds_goal = at.goal.is_some_and(|goal| holds(presence, goal, me.radius, at.is_chasing));
-        Self { presence, offset, bearing, touching, gap: distance - touching, holds_goal }
+        let hold = at.goal.map_or(Hold::None, |goal| hold(presence, goal, me.radius, at.is_chasing));
+        Self { presence, offset, bearing, touching, gap: distance - touching, hold }
     }
 
     /// Whether it stands, and will not step aside.

@@ -7,7 +7,7 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::neighbours::{ELBOW_ROOM, Neighbour, Neighbours, holds};
+use super::neighbours::{ELBOW_ROOM, Hold, Neighbour, Neighbours, hold};
 use super::{CrowdRole, Situation, Stance, contact};
 
 /// How many agents in a row a rank can be passed through. It is kept in a rank's lowest byte.
@@ -52,7 +52,7 @@ impl Precedence {
             intent.rank > self.rank
                 && intent.rank & 0xff > 0
                 && is_in_path(-other.offset, intent.pressing, other, me.radius)
-                && !intent.goal.is_some_and(|goal| holds(me, goal, other.presence.radius, false))
+                && intent.goal.is_none_or(|goal| hold(me, goal, other.presence.radius, false) == Hold::None)
         };
         let presser = neighbours.iter().filter(presses_me).max_by_key(|other| other.presence.intent.rank)?;
         let push = presser.presence.intent.pressing;

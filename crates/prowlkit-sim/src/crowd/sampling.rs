@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3Swizzles};
 use multiversion::multiversion;
 use smallvec::SmallVec;
 
-use super::neighbours::{MAX_NEIGHBOURS, Neighbour, Neighbours};
-use super::precedence::Precedence;
+use super::neighbours::{MAX_NEIGHBOURS, Neighbour};
+
 use super::{Situation, Wall};
 
 /// How far ahead agents and walls are heeded, in seconds.
@@ -61,18 +61,17 @@ pub(super) fn sight(at: &Situation) -> f32 {
     (at.speed * HORIZON * 1.2).min(at.me.radius * 10.0)
 }
 
-/// The best velocity for an agent that wants `wish`.
-pub(super) fn choose(
+/// The best velocity for an agent that wants `wish`, among the `heeded`.
+pub(super) fn choose<'a, 'b: 'a>(
     wish: Vec2,
-    neighbours: &Neighbours,
-    precedence: &Precedence,
+    heeded: impl Iterator<Item = &'a Neighbour<'b>>,
     at: &mut Situation,
 ) -> Vec2 {
     let speed = wish.length();
     if speed == 0.0 {
         return wish;
     }
-    let heeded = neighbours.iter().filter(|other| !other.holds_goal && !precedence.overrules(other));
+
     let discs: SmallVec<[Disc; MAX_NEIGHBOURS]> = heeded.map(Disc::new).collect();
     // What lies beyond the goal is not in the way.
     let to_goal = at.goal.map_or(HORIZON, |goal| goal.distance(at.feet) / speed);

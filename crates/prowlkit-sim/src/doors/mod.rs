@@ -103,7 +103,7 @@ impl Doors {
 /// Moves a game's doors. Without one, an open door simply stops colliding.
 pub trait DoorDriver: Send + Sync + 'static {
     /// Starts to bring `door` into the state `wanted`.
-    fn set(&mut self, world: &mut World, door: &Door, wanted: DoorState);
+    fn set(&mut self, _world: &mut World, _door: &Door, _wanted: DoorState) {}
 
     /// Runs once a tick for each door, and says what state it is in. `door.state` is the state last
     /// returned, and `wanted` the one last asked for. By default a door obeys at once.

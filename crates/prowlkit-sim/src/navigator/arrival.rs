@@ -30,7 +30,7 @@ impl Context<'_> {
         let near = config.arrive_distance;
         let within = if distance <= near && is_level && self.is_unobstructed(target) {
             near
-        } else if self.agent.steering.goal_taken && self.is_route_straight(distance) {
+        } else if self.is_held_off(target, distance) {
             distance + self.agent.radius()
         } else {
             return false;
@@ -40,10 +40,11 @@ impl Context<'_> {
     }
 
     /// Whether the agent is held off by others at the target, and not by the way there.
-    fn is_route_straight(&self, distance: f32) -> bool {
+    fn is_held_off(&self, target: Vec3, distance: f32) -> bool {
         let navigator = &self.agent.navigator;
         let slack = self.agent.radius() + navigator.repath_distance;
-        navigator.remaining_distance() <= distance * 1.3 + slack
+        self.agent.steering.taken_goal.is_some_and(|goal| is_within(goal, target, slack))
+            && navigator.remaining_distance() <= distance * 1.3 + slack
     }
 
     fn is_unobstructed(&self, target: Vec3) -> bool {
@@ -73,7 +74,7 @@ impl Context<'_> {
         let interval = f64::from(self.agent.kind.0.navigator.repath_interval);
         // Coming back after being jostled, or keeping up with a target that creeps, is no new arrival.
         let is_return = navigator.reached.is_some_and(|reached| {
-            let is_same = is_within(reached.target, target, navigator.repath_distance + reached.within);
+            let is_same = is_within(reached.target, target, navigator.renewal_distance);
             reached.target == target || (is_same && time - reached.time < interval)
         });
         navigator.reached = Some(Reached { target, within, time });

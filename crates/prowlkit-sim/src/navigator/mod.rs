@@ -85,6 +85,8 @@ pub struct Navigator {
     /// The floor under the agent when the navigator last ran.
     here: Vec3,
     repath_distance: f32,
+    /// How far from a reached target another is a new one.
+    renewal_distance: f32,
     trip: Option<Trip>,
     progress: Progress,
     reached: Option<Reached>,
@@ -135,6 +137,7 @@ impl Navigator {
             chased: None,
             here: feet,
             repath_distance: config.repath_distance,
+            renewal_distance: config.repath_distance + config.arrive_distance,
             trip: None,
             progress: Progress::default(),
             reached: None,
@@ -227,7 +230,7 @@ impl Navigator {
             (NavStatus::Idle, _) => self.renew(),
             (NavStatus::Failed, _) if self.has_moved(target) => self.renew(),
             (NavStatus::Arrived, Some(reached)) => {
-                if !is_within(target, reached.target, self.repath_distance + reached.within) {
+                if !is_within(target, reached.target, self.renewal_distance) {
                     self.renew();
                 } else if flat_distance(target, self.here) > reached.within {
                     (self.status, self.need) = (NavStatus::Planning, Need::Owed);

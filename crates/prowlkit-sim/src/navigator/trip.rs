@@ -115,7 +115,7 @@ impl Context<'_> {
     pub(crate) fn halt(&mut self) {
         self.agent.mover.stop(&mut Reports::default());
         self.agent.reports.0.clear();
-        self.agent.steering.goal_taken = false;
+        self.agent.steering.taken_goal = None;
         if let Some(trip) = &mut self.agent.navigator.trip {
             trip.active = false;
         }

@@ -27,6 +27,12 @@ struct Entry {
     caught_up: Option<u64>,
 }
 
+impl Entry {
+    fn is_behind(&self, world: &World) -> bool {
+        self.extent != Extent::Nothing && self.caught_up != Some(world.revision())
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Navmeshes {
     entries: Vec<Entry>,
@@ -36,6 +42,11 @@ impl Navmeshes {
     /// The navmesh that `Simulation::prepare_for` gave this number.
     pub fn get(&self, index: usize) -> &NavMesh {
         &self.entries[index].navmesh
+    }
+
+    /// Whether the world has changed in ways that the navmesh has yet to take in.
+    pub(super) fn is_behind(&self, index: usize, world: &World) -> bool {
+        self.entries[index].is_behind(world)
     }
 
     fn find(&self, profile: &AgentProfile) -> Option<usize> {
@@ -96,9 +107,7 @@ impl Navmeshes {
     /// Rebuilds up to `tiles` tiles of each navmesh, and returns the areas that changed.
     pub(super) fn update(&mut self, world: &World, tiles: usize) -> Vec<Aabb> {
         let mut changed = Vec::new();
-        let is_behind =
-            |entry: &&mut Entry| entry.extent != Extent::Nothing && entry.caught_up != Some(world.revision());
-        for entry in self.entries.iter_mut().filter(is_behind) {
+        for entry in self.entries.iter_mut().filter(|entry| entry.is_behind(world)) {
             let update = entry.navmesh.update(world, tiles);
             entry.caught_up = (update.pending == 0).then(|| world.revision());
             changed.extend(update.rebuilt);

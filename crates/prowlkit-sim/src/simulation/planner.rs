@@ -21,6 +21,8 @@ const FAIR_SLICE: u32 = 1000;
 const MAX_ROUND: u32 = 64;
 /// The most long searches that are kept going in turn. Each holds memory of its own.
 const MAX_SUSPENDED: usize = 16;
+/// The longest that a failure is held back while the navmesh catches up with the world, in seconds.
+const LONGEST_DOUBT: f64 = 1.0;
 
 /// A request that has been started.
 struct Job {
@@ -29,6 +31,8 @@ struct Job {
     from: Vec3,
     to: Vec3,
     started: u64,
+    /// Whether it has failed once already, on a navmesh that was out of date.
+    doubted: bool,
     suspended: Suspended,
     /// What its latest turn came to, and cost.
     plan: Plan,
@@ -41,6 +45,8 @@ pub(super) struct Planner {
     /// Searches that ran out of budget, and requests whose pathfinder waits for something else.
     unfinished: VecDeque<Job>,
     waiting: Vec<Job>,
+    /// Failures to be tried again on an up-to-date navmesh: its number, and when to stop waiting for it.
+    doubted: Vec<(Job, usize, f64)>,
     round: Vec<Job>,
     /// Whether the next place in a round goes to a new request.
     newcomers_turn: bool,
@@ -59,6 +65,11 @@ impl Simulation {
         let (mut left, mut outbox) = (budget, Outbox::default());
         let planner = &mut self.planner;
         planner.unfinished.extend(planner.waiting.drain(..));
+        let scene = &self.scene;
+        let is_due = |(_, navmesh, deadline): &mut (Job, usize, f64)| {
+            scene.time >= *deadline || !scene.navmeshes.is_behind(*navmesh, &scene.world)
+        };
+        planner.unfinished.extend(planner.doubted.extract_if(.., is_due).map(|(job, ..)| job));
         while left > 0 {
             let mut round = std::mem::take(&mut self.planner.round);
             let size = (left / FAIR_SLICE).clamp(1, MAX_ROUND);
@@ -107,7 +118,17 @@ impl Simulation {
             agent.kind.path_options(),
         );
         let (started, suspended) = (self.scene.ticks, Suspended::new());
-        Some(Job { agent: id, serial, from, to, started, suspended, plan: Plan::Pending, spent: 0 })
+        Some(Job {
+            agent: id,
+            serial,
+            from,
+            to,
+            started,
+            doubted: false,
+            suspended,
+            plan: Plan::Pending,
+            spent: 0,
+        })
     }
 
     fn run_round(&self, round: &mut [Job], allowance: u32) {
@@ -122,15 +143,21 @@ impl Simulation {
     }
 
     fn finish_turn(&mut self, job: Job, outbox: &mut Outbox) {
+        let Ok(agent) = self.roster.get_mut(job.agent) else { return };
         let answer = match job.plan {
             Plan::Pending if job.spent == 0 => return self.planner.waiting.push(job),
             Plan::Pending => return self.planner.unfinished.push_back(job),
+            // The wall that is in the way may be the one that has just been knocked down.
+            Plan::Failed(_)
+                if !job.doubted && self.scene.navmeshes.is_behind(agent.navmesh, &self.scene.world) =>
+            {
+                let job = Job { doubted: true, spent: 0, suspended: Suspended::new(), ..job };
+                return self.planner.doubted.push((job, agent.navmesh, self.scene.time + LONGEST_DOUBT));
+            }
             Plan::Found(plotted) => Ok(plotted),
             Plan::Failed(reason) => Err(reason),
         };
-        if let Ok(agent) = self.roster.get_mut(job.agent) {
-            self.profile.count_plan();
-            Context::new(agent, &self.scene, outbox).accept_plan(answer, job.started != self.scene.ticks);
-        }
+        self.profile.count_plan();
+        Context::new(agent, &self.scene, outbox).accept_plan(answer, job.started != self.scene.ticks);
     }
 }

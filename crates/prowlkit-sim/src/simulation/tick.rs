@@ -16,7 +16,7 @@ use crate::scene::{INSTANT, Scene};
 /// Agents in a batch: one for each bit of the mask that marks those who think.
 const BATCH: usize = u64::BITS as usize;
 /// The fewest agents for which waking other threads pays.
-const MIN_PARALLEL: usize = 192;
+const MIN_PARALLEL: usize = 512;
 /// How far under the level an agent has left the world, in studs.
 const ABYSS: f32 = 100.0;
 /// The most ticks for which navmeshes are held still so that a long search can finish.

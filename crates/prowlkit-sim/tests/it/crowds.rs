@@ -153,6 +153,22 @@ fn agents_with_one_goal_gather_round_it_and_come_to_rest() {
 }
 
 #[test]
+fn horde_from_one_side_gathers_closely_and_moves_on_together() {
+    let mut sim = Simulation::new(floor(130.0, 60.0));
+    let kind = npc().radius(1.2).speed(8.0).movement(Movement::Navmesh).build().unwrap();
+    let place = |i: u32| at(-20.0 - (i / 8) as f32 * 4.0, (i % 8) as f32 * 4.0 - 14.0);
+    let ids: Vec<_> = (0..200).map(|i| sim.spawn(&kind, place(i)).unwrap()).collect();
+    for goal in [at(20.0, 0.0), at(80.0, 0.0)] {
+        ids.iter().for_each(|&id| sim.move_to(id, goal).unwrap());
+
+        let run = settle(&mut sim, 30.0);
+
+        let furthest = sim.agents().map(|agent| flat(agent.position(), goal)).fold(0.0, f32::max);
+        assert!(furthest < 36.0 && run.arrivals() == 200, "{furthest} {run}");
+    }
+}
+
+#[test]
 fn agents_spawned_on_one_spot_spread_out_and_ghosts_do_not() {
     for (role, apart) in [(CrowdRole::Yielding, true), (CrowdRole::Ghost, false)] {
         let (mut sim, kind) = (Simulation::new(floor(40.0, 40.0)), npc().crowd(role).build().unwrap());
@@ -193,6 +209,6 @@ proptest! {
 
         let run = cross(world, Movement::Walk, 2.0, &trips, 40.0);
 
-        prop_assert!(run.frames.iter().flatten().all(|feet| feet.y > -0.01));
+        prop_assert!(run.closest() > 3.7);
     }
 }

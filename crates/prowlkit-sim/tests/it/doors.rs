@@ -121,8 +121,6 @@ fn locked_door_holds_back_a_crowd_that_jostles_at_it() {
 struct Portcullis;
 
 impl DoorDriver for Portcullis {
-    fn set(&mut self, _: &mut World, _: &Door, _: DoorState) {}
-
     fn update(&mut self, world: &mut World, door: &Door, wanted: DoorState, dt: f32) -> DoorState {
         let leaf = world.solid(door.solid).unwrap();
         if wanted != DoorState::Open || leaf.position.y > door.position.y + 6.0 {

@@ -228,6 +228,19 @@ fn unreachable_target_fails_once_and_is_retried_ever_less_often() {
 }
 
 #[test]
+fn order_given_as_a_wall_falls_waits_for_the_navmesh() {
+    let mut world = floor(40.0, 200.0);
+    let barricade = wall(&mut world, [-1.0, 1.0], [-200.0, 200.0]);
+    let mut sim = Simulation::new(world);
+    send(&mut sim, npc(), at(-20.0, 0.0), at(20.0, 0.0));
+
+    sim.world_mut().remove_solid(barricade);
+    let run = settle(&mut sim, 4.0);
+
+    assert_eq!((run.arrivals(), run.mishaps()), (1, 0), "{run}");
+}
+
+#[test]
 fn partial_route_is_walked_and_then_fails_short() {
     let mut sim = Simulation::new(banks(30.0));
     let partial = NavmeshPathfinder { partial: true, ..Default::default() };

@@ -73,11 +73,11 @@ fn one_seed_gives_one_digest_on_any_number_of_threads() {
             Simulation::with_config(pillars(10), SimConfig { seed, ..SimConfig::default() }).unwrap();
         let kinds = [Movement::Walk, Movement::Navmesh]
             .map(|m| npc().movement(m).controller(Rambler::default).build().unwrap());
-        for i in 0..300 {
-            sim.spawn(&kinds[i % 2], at((i % 30) as f32 * 7.0 - 105.0, (i / 30) as f32 * 22.0 - 108.0))
+        for i in 0..600 {
+            sim.spawn(&kinds[i % 2], at((i % 60) as f32 * 3.5 - 105.0, (i / 60) as f32 * 22.0 - 108.0))
                 .unwrap();
         }
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| sim.run_for(3.0));
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| sim.run_for(1.0));
         sim.digest()
     };
 

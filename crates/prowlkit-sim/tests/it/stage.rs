@@ -134,10 +134,9 @@ impl Run {
 impl fmt::Display for Run {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "after {:.2} s:", self.seconds)?;
-        let told = self
-            .events
-            .iter()
-            .filter(|e| !matches!(e.kind, EventKind::StepReached { .. } | EventKind::Spawned));
+        let told = self.events.iter().filter(|e| {
+            !matches!(e.kind, EventKind::StepReached { .. } | EventKind::Spawned | EventKind::PathChanged)
+        });
         told.take(30).try_for_each(|event| writeln!(f, "{event}"))?;
         f.write_str(&self.end)
     }

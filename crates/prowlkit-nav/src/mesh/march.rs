@@ -109,19 +109,39 @@ impl NavMesh {
         // Paths run along walls, so a line that misses a portal by a rounding error still counts.
         let graze = -self.tolerance() * start.distance(to);
         let (mut polygon, mut entered_by) = (from.polygon, u32::MAX);
+        // How far along the line the last corner turned about was, times its length.
+        let (mut turned_at, length_squared) = (graze, start.distance_squared(to));
         for _ in 0..self.network.hubs.len() {
             let mut best: (f32, Option<&Exit>) = (graze, None);
-            for exit in self.network.portals(polygon).filter(|exit| exit.gate != entered_by) {
+            let mut corner = None;
+            for exit in self.network.portals(polygon) {
                 let gate = &self.network.gates[exit.gate];
                 let (right, left) = gate.sides_entering(exit.to);
                 let (right, left) = (gate.ends[right].xz(), gate.ends[left].xz());
-                let margin = side(start, to, left).min(-side(start, to, right));
-                if margin >= best.0 && side(right, left, to) < 0.0 {
+                let clear = [-side(start, to, right), side(start, to, left)];
+                for (end, clear) in [right, left].into_iter().zip(clear) {
+                    if clear.abs() <= -graze
+                        && (turned_at..length_squared).contains(&(end - start).dot(to - start))
+                    {
+                        corner = Some(end);
+                    }
+                }
+                let margin = clear[0].min(clear[1]);
+                if margin >= best.0 && exit.gate != entered_by && side(right, left, to) < 0.0 {
                     best = (margin, Some(exit));
                 }
             }
-            match best.1 {
-                Some(exit) if pass(exit) => (polygon, entered_by) = (exit.to, exit.gate),
+            match (best.1, corner) {
+                (Some(exit), _) if pass(exit) => (polygon, entered_by) = (exit.to, exit.gate),
+                (None, Some(corner)) => {
+                    turned_at = (corner - start).dot(to - start).next_up();
+                    for exit in self.turn_about(polygon, corner, to) {
+                        if !pass(exit) {
+                            return polygon;
+                        }
+                        (polygon, entered_by) = (exit.to, exit.gate);
+                    }
+                }
                 _ => break,
             }
         }

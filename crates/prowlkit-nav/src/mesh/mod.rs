@@ -1,5 +1,6 @@
 //! The navmesh: where one size of agent can stand, and how those places join.
 
+mod fan;
 mod landmarks;
 mod locate;
 mod march;

@@ -50,7 +50,7 @@ impl Gathering {
         at.snapshot.for_each_near(goal, distance + radius, |other| {
             gathered += f32::from(hold(other, goal, radius, false) != Hold::None);
         });
-        let patience = PATIENCE.max(4.0 * radius / at.speed);
+        let patience = PATIENCE.max(8.0 * radius / at.speed);
         self.is_near_enough = distance <= radius * (3.0 + SPREAD * gathered.sqrt()) || self.waited > patience;
     }
 }

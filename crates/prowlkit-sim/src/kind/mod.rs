@@ -127,6 +127,11 @@ impl AgentKind {
         &self.0.options
     }
 
+    /// Its stock mover, unless it has one of its own.
+    pub fn movement(&self) -> &Movement {
+        &self.0.movement
+    }
+
     /// Its pathfinder.
     pub fn pathfinder(&self) -> &dyn Pathfinder {
         &*self.0.pathfinder

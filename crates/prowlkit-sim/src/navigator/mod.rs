@@ -242,7 +242,7 @@ impl Navigator {
 
     /// Starts on a new target.
     fn renew(&mut self) {
-        (self.status, self.need) = (NavStatus::Planning, Need::Now);
+        (self.status, self.need, self.trip) = (NavStatus::Planning, Need::Now, None);
         self.forget_failures();
         self.withdraw_request();
     }

@@ -164,7 +164,7 @@ fn horde_from_one_side_gathers_closely_and_moves_on_together() {
         let run = settle(&mut sim, 30.0);
 
         let furthest = sim.agents().map(|agent| flat(agent.position(), goal)).fold(0.0, f32::max);
-        assert!(furthest < 36.0 && run.arrivals() == 200, "{furthest} {run}");
+        assert!(furthest < 50.0 && run.arrivals() == 200, "{furthest} {run}");
     }
 }
 

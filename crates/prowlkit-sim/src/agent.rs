@@ -4,7 +4,7 @@ use std::any::Any;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use prowlkit_nav::{Action, NavMesh, Rng};
-use prowlkit_world::Name;
+use prowlkit_world::{Name, World};
 
 use crate::context::Controller;
 use crate::crowd::{Intent, Stance, Steering};
@@ -35,6 +35,8 @@ pub struct Agent {
     pub(crate) looking: Option<Vec2>,
     pub(crate) health: f32,
     pub(crate) paused: bool,
+    /// Whether it stands in a part of the world that is not loaded, where it waits as if paused.
+    pub(crate) unloaded: bool,
     pub(crate) pace: Pace,
     pub(crate) mover: Box<dyn Mover>,
     /// The mover's clearance, and whether it is crossing, as of its last move.
@@ -107,6 +109,7 @@ impl Agent {
             looking: None,
             health: kind.max_health(),
             paused: false,
+            unloaded: false,
             pace: Pace::new(kind.speed()),
             clearance: mover.clearance(),
             mover,
@@ -322,7 +325,14 @@ impl Agent {
 
     /// Whether it thinks and moves in this tick.
     pub(crate) fn is_active(&self) -> bool {
-        self.is_alive() && !self.paused
+        self.is_alive() && !self.paused && !self.unloaded
+    }
+
+    pub(crate) fn mind_streaming(&mut self, world: &World) {
+        self.unloaded = !world.is_loaded(self.position);
+        if self.unloaded {
+            (self.velocity, self.desired) = (Vec3::ZERO, Vec2::ZERO);
+        }
     }
 
     /// What the others see of it.

@@ -167,6 +167,7 @@ fn active(agents: &mut [Option<Agent>]) -> impl Iterator<Item = (usize, &mut Age
 impl Batch {
     fn think(&mut self, agents: &mut [Option<Agent>], scene: &Scene, config: &SimConfig, changed: &[Aabb]) {
         let mut stopwatch = Stopwatch::start(config.profile);
+        agents.iter_mut().flatten().for_each(|agent| agent.mind_streaming(&scene.world));
         let mut thinkers = 0_u64;
         for (index, agent) in active(agents).filter(|(_, agent)| agent.think_at <= scene.time + INSTANT) {
             thinkers |= 1 << index;

@@ -115,6 +115,22 @@ fn agent_whose_floor_is_taken_away_falls_out_of_the_world_and_dies() {
     assert!(!sim.agent(id).unwrap().is_alive());
 }
 
+#[test]
+fn agent_waits_while_its_ground_is_streamed_out() {
+    let mut world = floor(20.0, 20.0);
+    block(&mut world, [900.0, 960.0], [-1.0, 0.0], [-20.0, 20.0]);
+    let mut sim = Simulation::new(world);
+    let id = send(&mut sim, npc(), at(910.0, 0.0), at(950.0, 0.0));
+
+    sim.world_mut().stream(&[Vec3::ZERO], 100.0).unwrap();
+    sim.run_for(3.0);
+    assert_eq!(position(&sim, id), at(910.0, 0.0));
+    sim.world_mut().stop_streaming();
+
+    let run = settle(&mut sim, 5.0);
+    assert_eq!((run.arrivals(), run.mishaps()), (1, 0), "{run}");
+}
+
 #[derive(Default)]
 struct Listener {
     heard: usize,

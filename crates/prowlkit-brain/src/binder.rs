@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::Path;
 use crate::layout::{KeyInfo, StateId, StateInfo};
+use crate::when::FLAGS;
 use crate::{BuildError, Host, Kinds, Layout, Name, Segment, Slot, Storable, Value, nearest_name};
 
 /// Behaviours nest no deeper than this, which keeps a tick's recursion within any stack.
@@ -41,8 +42,6 @@ struct Read {
     name: Name,
     kinds: Kinds,
     path: Vec<Segment>,
-    /// A name from outside the blackboard that may have been meant.
-    alternative: Option<Name>,
 }
 
 /// A key together with its last acknowledged value. See [`Context::is_new`](crate::Context::is_new).
@@ -150,14 +149,13 @@ impl<'a, H: Host> Binder<'a, H> {
 
     /// Resolves a key that will be read. It is a fault if nothing writes it as a `T`.
     pub fn read<T: Storable>(&mut self, name: &str) -> Slot<T> {
-        Slot::new(self.read_any(name, T::KINDS, None).0)
+        Slot::new(self.read_any(name, T::KINDS).0)
     }
 
-    /// Resolves a key that may hold any of `kinds`. If nothing writes it, the fault may offer `alternative`.
-    pub fn read_any(&mut self, name: &str, kinds: Kinds, alternative: Option<&str>) -> Slot<Value> {
+    /// Resolves a key that may hold any of `kinds`.
+    pub fn read_any(&mut self, name: &str, kinds: Kinds) -> Slot<Value> {
         let slot = self.slot(name, false);
-        let alternative = alternative.map(Name::new);
-        self.reads.push(Read { slot, name: name.into(), kinds, path: self.path.clone(), alternative });
+        self.reads.push(Read { slot, name: name.into(), kinds, path: self.path.clone() });
         Slot::new(slot)
     }
 
@@ -231,6 +229,10 @@ impl<'a, H: Host> Binder<'a, H> {
         Slot::new(slot)
     }
 
+    pub(crate) fn emits(&mut self, event: &Name) {
+        self.layout.events.insert(event.clone());
+    }
+
     /// Runs `bind` inside a new state, whose time of entry `since` holds.
     pub(crate) fn state<R>(
         &mut self,
@@ -276,13 +278,13 @@ impl<'a, H: Host> Binder<'a, H> {
                 .then(|| format!("`{name}` holds {kinds}, but is read as {wanted}"));
         }
         let written = self.layout.keys().map(Name::as_str).filter(|key| self.is_written(key));
-        let advice =
-            match (H::writer_of(name), nearest_name(name, written.chain(read.alternative.as_deref()))) {
-                (Some(sense), _) => format!("add the sense `{sense}`"),
-                (None, Some(nearest)) => format!("did you mean `{nearest}`?"),
-                (None, None) => "add a sense that writes it, or give it a starting value".into(),
-            };
-        let is_place = read.kinds == Kinds::POINT.or(Kinds::ENTITY) && H::writer_of(name).is_none();
+        let is_place = read.kinds == Kinds::PLACE && H::writer_of(name).is_none();
+        let others = if is_place { H::place_names(self.setup) } else { FLAGS.map(|(word, _)| word).into() };
+        let advice = match (H::writer_of(name), nearest_name(name, written.chain(others))) {
+            (Some(sense), _) => format!("add the sense `{sense}`"),
+            (None, Some(nearest)) => format!("did you mean `{nearest}`?"),
+            (None, None) => "add a sense that writes it, or give it a starting value".into(),
+        };
         let problem =
             if is_place { "is no place, and no key that is written" } else { "is read but never written" };
         Some(format!("`{name}` {problem}; {advice}"))

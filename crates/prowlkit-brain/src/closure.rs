@@ -49,7 +49,7 @@ impl<H: Host> Action<H> for Act<H> {
     type Bound = ();
 
     fn bind(&self, binder: &mut Binder<'_, H>) {
-        binder.each("reads", &self.reads, |&(name, kinds), binder| binder.read_any(name, kinds, None));
+        binder.each("reads", &self.reads, |&(name, kinds), binder| binder.read_any(name, kinds));
         binder.each("writes", &self.writes, |&(name, kinds), binder| binder.write_any(name, kinds));
     }
 

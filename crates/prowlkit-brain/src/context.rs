@@ -25,6 +25,11 @@ pub trait Host: Sized + 'static {
     /// reason if reasons are kept.
     fn entered(_actor: &mut Self::Actor<'_>, _state: &Name, _why: Option<&Reason>) {}
 
+    /// The names that stand for places without being keys, to be suggested for one that is neither.
+    fn place_names(_setup: &Self::Setup) -> Vec<&str> {
+        Vec::new()
+    }
+
     /// The stock sense that writes `key`, to be suggested when nothing does.
     fn writer_of(_key: &str) -> Option<&'static str> {
         None

@@ -55,7 +55,10 @@ impl<H: Host> Effect<H> {
                 Change::Add(key.write(Kinds::NUMBER, binder), *sign, amount.bind(Kinds::NUMBER, binder))
             }
             Change::Start(timer, seconds) => Change::Start(timer.write(Kinds::NUMBER, binder), *seconds),
-            Change::Emit(event) => Change::Emit(event.clone()),
+            Change::Emit(event) => {
+                binder.emits(event);
+                Change::Emit(event.clone())
+            }
             Change::Acknowledge(key, _) => Change::Acknowledge(key.clone(), Some(binder.watch(key))),
             Change::Call(callback) => Change::Call(Arc::clone(callback)),
             Change::Unreadable(problem) => {

@@ -1,5 +1,7 @@
 //! The names that all agents of one kind share: keys with their slots, and states with their parents.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use crate::{Name, Slot, Value};
@@ -10,6 +12,7 @@ pub struct Layout {
     pub(crate) keys: Vec<KeyInfo>,
     pub(crate) slots: FxHashMap<Name, u32>,
     pub(crate) states: Vec<StateInfo>,
+    pub(crate) events: BTreeSet<Name>,
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +44,11 @@ impl Layout {
     /// The names of the states, choices, steps and named branches, at any depth.
     pub fn states(&self) -> impl Iterator<Item = &Name> {
         self.states.iter().map(|state| &state.name)
+    }
+
+    /// The names in its `emit(..)` effects.
+    pub fn events(&self) -> impl Iterator<Item = &Name> {
+        self.events.iter()
     }
 
     pub(crate) fn state(&self, id: StateId) -> Option<&StateInfo> {

@@ -3,8 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use crate::when::FLAGS;
-use crate::{Binder, Host, Kinds, Name, Slot, Value, nearest_name};
+use crate::{Binder, Host, Kinds, Name, Slot, Value};
 
 /// A key's name, and after binding its slot.
 #[derive(Clone)]
@@ -19,8 +18,7 @@ impl KeyName {
     }
 
     pub fn read<H: Host>(&self, kinds: Kinds, binder: &mut Binder<'_, H>) -> Self {
-        let flag = nearest_name(&self.name, FLAGS.map(|(word, _)| word));
-        Self { name: self.name.clone(), slot: binder.read_any(&self.name, kinds, flag) }
+        Self { name: self.name.clone(), slot: binder.read_any(&self.name, kinds) }
     }
 
     pub fn write<H: Host>(&self, kinds: Kinds, binder: &mut Binder<'_, H>) -> Self {

@@ -119,7 +119,7 @@ impl<H: Host> Input<H> {
 
     fn bind(&self, binder: &mut Binder<'_, H>) -> Source<H, Slot<Value>> {
         match &self.0 {
-            Source::Key(name) => Source::Key(binder.read_any(name, Kinds::NUMBER.or(Kinds::BOOL), None)),
+            Source::Key(name) => Source::Key(binder.read_any(name, Kinds::NUMBER.or(Kinds::BOOL))),
             Source::Closure(measure) => Source::Closure(Arc::clone(measure)),
         }
     }

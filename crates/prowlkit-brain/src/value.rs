@@ -109,6 +109,8 @@ impl Kinds {
     pub const TEXT: Self = Self(16);
     /// [`Value::List`].
     pub const LIST: Self = Self(32);
+    /// A point, or a character that stands for where it is.
+    pub const PLACE: Self = Self::POINT.or(Self::ENTITY);
     /// Every kind.
     pub const ANY: Self = Self(63);
 

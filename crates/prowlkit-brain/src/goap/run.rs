@@ -16,8 +16,9 @@ use crate::{
     Action, Address, Binder, Condition, Context, Effect, Ending, Host, Name, Readiness, Reason, Slot, Status,
 };
 
-/// Bounds the time and memory of one search, whatever the budget asks for.
-const MAX_BUDGET: u32 = 100_000;
+/// These bound the time and memory of one search.
+const MAX_BUDGET: u32 = 20_000;
+const MAX_STEPS: usize = 128;
 
 pub struct Planning<H: Host> {
     goals: Vec<BoundGoal<H>>,
@@ -125,6 +126,11 @@ impl<H: Host> Action<H> for Planner<H> {
 
     fn bind(&self, binder: &mut Binder<'_, H>) -> Planning<H> {
         binder.require("goals", !self.goals.is_empty(), "there must be at least one goal");
+        binder.require(
+            "steps",
+            self.steps.len() <= MAX_STEPS,
+            &format!("a planner has at most {MAX_STEPS} steps"),
+        );
         binder.between("budget", self.budget as f32, 1.0..=MAX_BUDGET as f32);
         binder.not_negative("retry", self.retry);
         let since = binder.local("since");
@@ -144,7 +150,7 @@ impl<H: Host> Action<H> for Planner<H> {
         let goals = binder.each("goals", &self.goals, |goal, binder| BoundGoal {
             name: goal.name.clone(),
             when: goal.when.bind("when", binder),
-            problem: Problem::new(goal.wants.bind("wants", binder), &steps),
+            problem: Problem::new(goal.wants.bind("wants", binder), &steps[..steps.len().min(MAX_STEPS)]),
         });
         Planning { goals, steps, current: binder.local("current"), facts: binder.local("facts") }
     }

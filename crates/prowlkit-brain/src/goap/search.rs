@@ -11,6 +11,9 @@ use super::run::BoundStep;
 use crate::when::{Scope, Test};
 use crate::{Address, Condition, Context, Effect, Host, Slot, Value};
 
+/// How many states may wait to be looked at, for each one of the budget.
+const WAITING: usize = 16;
+
 /// A goal, with only the steps and keys that bear on it. A step that can be repeated for ever costs a
 /// search nothing unless the goal depends on it.
 pub(super) struct Problem<H: Host> {
@@ -99,6 +102,9 @@ pub(super) fn search<H: Host>(
             let mut steps: SmallVec<_> = way_back.map(|(_, step)| step).collect();
             steps.reverse();
             return Ok(Plan { steps, cost });
+        }
+        if visits.len() > WAITING * budget as usize {
+            return Err(budget);
         }
         for (index, step) in problem.steps.iter().map(|&index| (index, &steps[index])) {
             if !context.timer_done(step.retry)

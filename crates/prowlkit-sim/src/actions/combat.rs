@@ -25,11 +25,11 @@ pub(super) fn can_reach(target: &Presence, reach: f32, npc: &Npc<'_>) -> bool {
 pub struct Attack {
     /// The key that holds the target. Default: `SeenTarget` or `NearestTarget`.
     pub target: Option<Name>,
-    /// The health that a strike takes.
+    /// The health that a strike takes. Default 10.
     pub damage: f32,
     /// How far a strike reaches. Default 6 studs, or nearly touching for wider bodies.
     pub range: Option<f32>,
-    /// Seconds between two strikes. Leaving the action and coming back does not shorten it.
+    /// Seconds between two strikes. Leaving the action and coming back does not shorten it. Default 1.
     pub cooldown: f32,
     /// How many strikes to make. Default: until the target is dead.
     pub strikes: Option<u32>,

@@ -70,7 +70,8 @@ impl Action<Npcs> for GoTo {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Investigate {
-    /// Where to, read once. Default: `LastKnownPosition`, `HeardPosition`, `HeardSoundPosition` or `SeenPosition`.
+    /// Where to, read once. Default: `LastKnownPosition`, `HeardPosition`, `HeardSoundPosition` or
+    /// `SeenPosition`.
     pub target: Option<Place>,
     /// How long it stays, looking around. Default: not at all.
     pub linger: Seconds,

@@ -12,7 +12,7 @@ use crate::mind::{
 use crate::senses::{Hearing, Sight};
 
 /// Where the guard left its beat.
-const POST: Key<Vec3> = Key::new("Post");
+const POST: Key<Vec3> = Key::new("LeftBeatAt");
 
 /// It sees a target, and has not just given up on one that it could not get to.
 const SPOTTED: &str = "SeenTarget and timer(GaveUp)";

@@ -18,7 +18,7 @@ use crate::{DoorState, Noise};
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct MakeNoise {
-    /// At 1 it carries as far as a listener's range.
+    /// At 1 it carries as far as a listener's range. Default 1.
     pub loudness: f32,
     /// What listeners find in `HeardKind`.
     pub kind: Name,
@@ -45,7 +45,8 @@ impl Action<Npcs> for MakeNoise {
     }
 }
 
-/// Opens, closes, locks or unlocks the nearest door, as someone with its key would. It fails if none is in reach.
+/// Opens, closes, locks or unlocks the nearest door, as someone with its key would. It fails if none is in
+/// reach.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct UseDoor {

@@ -126,7 +126,7 @@ impl Action<Npcs> for Patrol {
     }
 
     fn tick(&self, beat: &Beat, npc: &mut Npc<'_>) -> Status {
-        // With no point to be had it stands still, and looks for one again on the next tick.
+        // With no point to be had it stands still, and looks again after a rest.
         beat.tour.advance(npc, |npc| {
             if beat.points.is_empty() { self.random_point(npc) } else { self.next_point(beat, npc) }
         });

@@ -147,7 +147,7 @@ pub struct TakePosition {
     pub considerations: Vec<Consideration<Measure>>,
     /// How far from the agent it looks. Default 30 studs.
     pub radius: Option<f32>,
-    /// How many positions are scored.
+    /// How many positions are scored. Default 48.
     pub samples: u32,
     /// How fast it goes.
     pub speed: Option<f32>,

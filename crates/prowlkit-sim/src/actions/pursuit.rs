@@ -26,6 +26,7 @@ pub struct Chase {
     pub timeout: f32,
     /// It fails after this many seconds with no way to the target. Giving up for either reason starts the
     /// timer `GaveUp` for as long again, so that a brain need not take up the same chase at once.
+    /// Default 3.
     pub patience: f32,
     /// How fast it runs.
     pub speed: Option<f32>,

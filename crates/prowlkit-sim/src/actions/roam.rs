@@ -34,11 +34,11 @@ pub struct Roam {
     pub range: Option<f32>,
     /// Only points with one of these tags. Default: all.
     pub tags: Vec<Name>,
-    /// The stay at each point.
+    /// The stay at each point. Default 1.
     pub linger: Seconds,
     /// The chance, for each choice, of ignoring how strong the points are.
     pub stray: f32,
-    /// Seconds before it visits a point again.
+    /// Seconds before it visits a point again. Default 30.
     pub revisit: f32,
     /// How long it roams. Default: until the points run out.
     pub seconds: Seconds,

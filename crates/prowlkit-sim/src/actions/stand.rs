@@ -72,7 +72,7 @@ impl Action<Npcs> for Wait {
 pub struct Stare {
     /// What to face. Default: `SeenTarget` or `NearestTarget`.
     pub target: Option<Place>,
-    /// How long.
+    /// How long. Default 4.
     pub seconds: Seconds,
 }
 
@@ -89,7 +89,7 @@ impl Default for Stare {
 pub struct Alert {
     /// What was noticed. Default: `SeenTarget` or `NearestTarget`.
     pub target: Option<Place>,
-    /// How long it takes to react.
+    /// How long it takes to react. Default 0.4.
     pub seconds: Seconds,
 }
 

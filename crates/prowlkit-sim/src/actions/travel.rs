@@ -9,7 +9,8 @@ use crate::mind::{Binder, Npc, Seconds, Slot, Status};
 /// The source of the speed scale that actions set.
 const SCALE: &str = "action";
 
-/// The least rest after a leg that failed, so that a tour of unreachable points does not plan on every tick.
+/// The least rest after a leg that failed or could not be found, so that a tour of unreachable points does
+/// not plan on every tick.
 pub(super) const BACK_OFF: f32 = 1.0;
 
 /// An action's speed, as a share of its kind's, so that other scales on the speed still count.
@@ -110,7 +111,10 @@ impl Tour {
             npc.start_timer(self.rest, pause);
         }
         if npc.timer_done(self.rest) {
-            let Some(goal) = next(npc) else { return false };
+            let Some(goal) = next(npc) else {
+                npc.start_timer(self.rest, BACK_OFF);
+                return false;
+            };
             npc.set(self.goal, goal);
             npc.move_to(goal);
         }

@@ -52,7 +52,8 @@ impl Action<Npcs> for Wander {
     }
 }
 
-/// Goes round a few random points near a place for a time, then succeeds. It fails if there is no floor there.
+/// Goes round a few random points near a place for a time, then succeeds. It fails if there is no floor
+/// there.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Search {
@@ -60,11 +61,11 @@ pub struct Search {
     pub around: Option<Place>,
     /// How far from it the points lie. Default 12 studs.
     pub radius: Option<f32>,
-    /// How many points there are.
+    /// How many points there are. Default 3.
     pub points: u32,
-    /// How long the search lasts.
+    /// How long the search lasts. Default 15.
     pub seconds: Seconds,
-    /// The rest at each point.
+    /// The rest at each point. Default 0.5.
     pub pause: Seconds,
     /// How fast it walks.
     pub speed: Option<f32>,

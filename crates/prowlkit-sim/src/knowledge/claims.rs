@@ -38,7 +38,8 @@ impl Resource for Claims {
 }
 
 impl Context<'_> {
-    /// Asks for `thing`. Of those who ask in one tick the lowest id gets it, as [`holds`](Self::holds) then tells.
+    /// Asks for `thing`. Of those who ask in one tick the lowest id gets it, as [`holds`](Self::holds) then
+    /// tells.
     pub fn claim(&mut self, thing: &Name) {
         let (thing, agent) = (thing.clone(), self.agent.id());
         self.defer(move |sim| _ = sim.resource_mut::<Claims>().claim(thing, agent));

@@ -32,7 +32,8 @@ impl Director {
         self.tension = (self.tension + amount).clamp(0.0, 1.0);
     }
 
-    /// `value`, grown by the share `by_tension` at full tension and by `by_difficulty` for each level above 1.
+    /// `value`, grown by the share `by_tension` at full tension and by `by_difficulty` for each level above
+    /// 1.
     pub fn scale(&self, value: f32, by_tension: f32, by_difficulty: f32) -> f32 {
         value * (1.0 + by_tension * self.tension) * (1.0 + by_difficulty * (self.difficulty - 1.0))
     }

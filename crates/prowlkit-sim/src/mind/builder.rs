@@ -81,6 +81,11 @@ impl AgentKind {
         self.0.mind.iter().flat_map(|mind| mind.layout.states())
     }
 
+    /// The names of the events that its brain's `emit(..)` effects report.
+    pub fn event_names(&self) -> impl Iterator<Item = &Name> {
+        self.0.mind.iter().flat_map(|mind| mind.layout.events())
+    }
+
     /// The names of the keys on its agents' blackboards.
     pub fn key_names(&self) -> impl Iterator<Item = &Name> {
         self.0.mind.iter().flat_map(|mind| mind.layout.keys())
@@ -105,7 +110,8 @@ impl KindBuilder {
         self.brain(guard)
     }
 
-    /// Makes this kind a stock player: it is tagged [`PLAYER_TAG`], and walks between random reachable points.
+    /// Makes this kind a stock player: it is tagged [`PLAYER_TAG`], and walks between random reachable
+    /// points.
     pub fn wanderer(self) -> Self {
         let stroll = Patrol { pause: Seconds::Between(0.0, 2.0), ..Patrol::default() };
         self.tag(PLAYER_TAG).brain(Branch::named("Wander", stroll))

@@ -52,7 +52,8 @@ impl Mind {
         self.memory.is_in(name)
     }
 
-    /// Makes the machine that has this state enter it when the agent next thinks, even if it is there already.
+    /// Makes the machine that has this state enter it when the agent next thinks, even if it is there
+    /// already.
     pub fn set_state(&mut self, name: &str) -> Result<(), BuildError> {
         if !self.kind.layout.states().any(|state| state == name) {
             let message = unknown_name("state", name, self.kind.layout.states().map(Name::as_str));

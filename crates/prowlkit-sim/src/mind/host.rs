@@ -9,6 +9,7 @@ use prowlkit_nav::Graph;
 use prowlkit_world::{Name, Units};
 
 use super::Binder;
+use super::place::HOME;
 use crate::{AgentId, Context, EventKind, NavStatus};
 
 /// The simulation as the host of brains: implement `Action<Npcs>` for an action of your own.
@@ -32,6 +33,10 @@ impl Host for Npcs {
 
     fn entered(context: &mut Context<'_>, state: &Name, why: Option<&Reason>) {
         context.enter_state(state.clone(), why.map(|reason| reason.cause().into()));
+    }
+
+    fn place_names(setup: &Setup) -> Vec<&str> {
+        setup.places.keys().map(Name::as_str).chain([HOME]).collect()
     }
 
     fn writer_of(key: &str) -> Option<&'static str> {

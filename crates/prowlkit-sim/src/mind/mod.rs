@@ -25,7 +25,8 @@ pub use seconds::Seconds;
 /// The tag that keeps an agent from being chosen as a target.
 pub const HIDDEN_TAG: &str = "Hidden";
 
-/// One agent while it thinks: its blackboard, its timers and, through `Deref`, its [`Context`](crate::Context).
+/// One agent while it thinks: its blackboard, its timers and, through `Deref`, its
+/// [`Context`](crate::Context).
 pub type Npc<'a> = prowlkit_brain::Context<'a, Npcs>;
 
 /// Resolves keys and checks settings. See [`prowlkit_brain::Binder`].

@@ -1,7 +1,7 @@
 //! Where an action is aimed: a fixed point, or whatever a key holds at the time.
 
 use glam::Vec3;
-use prowlkit_brain::{Kinds, Storable, nearest_name, unknown_name};
+use prowlkit_brain::{Kinds, Storable, unknown_name};
 use prowlkit_world::Name;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::{Binder, Npc, Slot, Value};
 use crate::{AgentId, Presence};
 
-const HOME: &str = "home";
+pub(super) const HOME: &str = "home";
 
 /// A point `[x, y, z]`, or a name: a key that holds a point or a character, a named point of the level, or
 /// `home` for where the agent was spawned.
@@ -77,10 +77,7 @@ impl Place {
                 Source::Point(*point)
             }
             None if name == HOME && !binder.is_written(name) => Source::Home,
-            None => {
-                let meant = nearest_name(name, places.keys().map(Name::as_str).chain([HOME]));
-                Source::Key(binder.read_any(name, Kinds::POINT.or(Kinds::ENTITY), meant))
-            }
+            None => Source::Key(binder.read_any(name, Kinds::PLACE)),
         })
     }
 

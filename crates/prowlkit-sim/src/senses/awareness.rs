@@ -24,13 +24,13 @@ const LEVELS: [Name; 3] =
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Awareness {
-    /// How much lasting evidence of weight 1 adds in a second.
+    /// How much lasting evidence of weight 1 adds in a second. Default 1.
     pub rise: f32,
-    /// How much drains in a second without evidence.
+    /// How much drains in a second without evidence. Default 0.25.
     pub fall: f32,
-    /// The reading from which the agent is `Suspicious`.
+    /// The reading from which the agent is `Suspicious`. Default 0.3.
     pub suspicious: f32,
-    /// The reading at which it is `Alerted`. It stays so until it would no longer be suspicious.
+    /// The reading at which it is `Alerted`. It stays so until it would no longer be suspicious. Default 1.
     pub alerted: f32,
     /// What feeds the meter; the first that is active gives the last known position. Default: sight, then
     /// hearing, then sounds.
@@ -121,11 +121,7 @@ impl Sense for Awareness {
         binder.require("sources", !evidence.is_empty(), advice);
         let sources = binder.each("sources", &evidence, |evidence, binder| Source {
             name: evidence.key.clone(),
-            key: binder.read_any(
-                &evidence.key,
-                if evidence.stamp { Kinds::NUMBER } else { Kinds::ANY },
-                None,
-            ),
+            key: binder.read_any(&evidence.key, if evidence.stamp { Kinds::NUMBER } else { Kinds::ANY }),
             counted: evidence.stamp.then(|| binder.local("counted")),
             weight: binder.positive("weight", evidence.weight),
             position: evidence.position.bind("position", binder),

@@ -14,9 +14,9 @@ use crate::mind::{Binder, Npc, Setup, Slot};
 pub struct Stamina {
     /// The level speed above which it drains. Default 10 studs a second.
     pub threshold: Option<f32>,
-    /// How much drains in a second.
+    /// How much drains in a second. Default 0.1.
     pub drain: f32,
-    /// How much comes back in a second.
+    /// How much comes back in a second. Default 0.2.
     pub regen: f32,
     /// Put before the key's name.
     pub prefix: Name,

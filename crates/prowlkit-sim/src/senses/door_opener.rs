@@ -18,7 +18,7 @@ use crate::mind::{Binder, Npc, Setup, Slot};
 pub struct DoorOpener {
     /// How near the door must be. Default 6 studs.
     pub radius: Option<f32>,
-    /// How squarely it must be faced: the cosine of the angle to it, from -1 to 1.
+    /// How squarely it must be faced: the cosine of the angle to it, from -1 to 1. Default 0.3.
     pub facing: f32,
     /// Put before each key's name.
     pub prefix: Name,

@@ -21,17 +21,18 @@ use crate::{AgentId, Noise};
 pub struct Hearing {
     /// How far a noise of loudness 1 carries. Default 30 studs.
     pub range: Option<f32>,
-    /// Seconds for which a noise is remembered.
+    /// Seconds for which a noise is remembered. Default 5.
     pub memory: f32,
-    /// The share of its loudness that a noise keeps through each wall, from 0 to 1.
+    /// The share of its loudness that a noise keeps through each wall, from 0 to 1. Default 1.
     pub occlusion: f32,
-    /// The most walls that count.
+    /// The most walls that count. Default 3.
     pub occlusion_walls: u32,
     /// Noises whose strength, which is loudness less distance over range, is below this are not heard.
     pub min_strength: f32,
     /// The kinds of noise to listen for. Default: all.
     pub kinds: Vec<Name>,
-    /// Whose noises to listen for. Default: all but those of its own team. A noise that nobody made always counts.
+    /// Whose noises to listen for. Default: all but those of its own team. A noise that nobody made always
+    /// counts.
     pub sources: Option<Targets>,
     /// Put before each key's name.
     pub prefix: Name,

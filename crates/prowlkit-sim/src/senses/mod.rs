@@ -47,7 +47,8 @@ pub use watched::Watched;
 const KEYS: [(&str, &str); 14] = [
     (
         Sight::NAME,
-        "SeenTarget SeenTargets SeenDistance SeenVisibility SeenPosition SeenAt SeenVelocity PredictedPosition LastSeenTarget",
+        "SeenTarget SeenTargets SeenDistance SeenVisibility SeenPosition SeenAt SeenVelocity \
+         PredictedPosition LastSeenTarget",
     ),
     (Proximity::NAME, "NearestTarget NearbyTargets NearestDistance"),
     (Hearing::NAME, "HeardPosition HeardAt HeardLoudness HeardKind HeardSource HeardStrength"),

@@ -12,7 +12,8 @@ use crate::mind::{Binder, Curve, Npc, Setup, Slot};
 
 /// Finds the other agents nearby, and can ease off near them.
 ///
-/// Writes `NearestAgent`, `NearbyAgents`, `NearestAgentDistance`, `Crowding` (0 to 1) and `SeparationDirection`.
+/// Writes `NearestAgent`, `NearbyAgents`, `NearestAgentDistance`, `Crowding` (0 to 1) and
+/// `SeparationDirection`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Neighbours {
@@ -38,7 +39,7 @@ impl Default for Neighbours {
 pub struct Slowing {
     /// The distance at which it begins. Default: the sense's range.
     pub distance: Option<f32>,
-    /// The share of its speed that is left at no distance.
+    /// The share of its speed that is left at no distance. Default 0.5.
     pub min: f32,
     /// How speed returns with distance.
     pub curve: Curve,

@@ -22,9 +22,9 @@ const GRACE: f64 = 2.0;
 pub struct SafeWatch {
     /// How far it reaches. Default 60 studs.
     pub range: Option<f32>,
-    /// A target that was the `SeenTarget` within this many seconds counts as chased.
+    /// A target that was the `SeenTarget` within this many seconds counts as chased. Default 10.
     pub remember: f32,
-    /// Whether to put the agent outside if it finds itself in a safe area.
+    /// Whether to put the agent outside if it finds itself in a safe area. Default true.
     pub evict: bool,
     /// Whom to look for.
     pub targets: Targets,

@@ -19,11 +19,11 @@ use crate::mind::{Binder, Npc, Setup, Slot, Value};
 pub struct Clues {
     /// How far the heat spreads. Default 20 studs.
     pub radius: Option<f32>,
-    /// Heat a second where a target is seen.
+    /// Heat a second where a target is seen. Default 4.
     pub seen_heat: f32,
-    /// Heat a second where a lost target was heading.
+    /// Heat a second where a lost target was heading. Default 2.
     pub heading_heat: f32,
-    /// Heat where a noise of loudness 1 is heard.
+    /// Heat where a noise of loudness 1 is heard. Default 2.
     pub noise_heat: f32,
 }
 
@@ -77,11 +77,12 @@ impl Sense for Clues {
     }
 }
 
-/// Writes `Hideout`: the hottest interest point in range that no player can see, and that is not in a safe area.
+/// Writes `Hideout`: the hottest interest point in range that no player can see, and that is not in a safe
+/// area.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Hideout {
-    /// Seconds between two choices.
+    /// Seconds between two choices. Default 1.
     pub every: f32,
     /// The chance of taking any such point instead, from 0 to 1.
     pub stray: f32,

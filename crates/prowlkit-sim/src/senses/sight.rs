@@ -27,13 +27,13 @@ const WALL_MARGIN: f32 = 2.0;
 pub struct Sight {
     /// How far it sees. Default 40 studs.
     pub range: Option<f32>,
-    /// The cone's full angle, in degrees.
+    /// The cone's full angle, in degrees. Default 120.
     pub field_of_view: f32,
     /// How much higher than usual the eyes are.
     pub eye_offset: f32,
-    /// Seconds for which a lost target is remembered.
+    /// Seconds for which a lost target is remembered. Default 3.
     pub memory: f32,
-    /// The most seconds of a lost target's movement that are predicted.
+    /// The most seconds of a lost target's movement that are predicted. Default 2.
     pub predict: f32,
     /// The furthest that a prediction goes. Default 16 studs.
     pub predict_max: Option<f32>,
@@ -43,9 +43,10 @@ pub struct Sight {
     pub notice_through_walls: bool,
     /// Solids with any of these tags, materials or names do not block the view.
     pub see_through: Vec<Name>,
-    /// The most targets that are seen at once, which bounds the rays cast in a crowd.
+    /// The most targets that are seen at once, which bounds the rays cast in a crowd. Default 8.
     pub limit: usize,
-    /// Whether to write `SeenMemory` as well: for each target remembered, a list of its id, position and time.
+    /// Whether to write `SeenMemory` as well: for each target remembered, a list of its id, position and
+    /// time.
     pub per_target: bool,
     /// Whom to look for.
     pub targets: Targets,

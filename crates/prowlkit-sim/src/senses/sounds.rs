@@ -18,13 +18,13 @@ use crate::mind::{Binder, Npc, Slot};
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sounds {
-    /// The least loudness that is heard.
+    /// The least loudness that is heard. Default 0.05.
     pub threshold: f32,
-    /// Seconds for which a sound is remembered.
+    /// Seconds for which a sound is remembered. Default 5.
     pub memory: f32,
-    /// The share of its loudness that a sound keeps through each wall, from 0 to 1.
+    /// The share of its loudness that a sound keeps through each wall, from 0 to 1. Default 1.
     pub occlusion: f32,
-    /// The most walls that count.
+    /// The most walls that count. Default 3.
     pub occlusion_walls: u32,
     /// The names of the sounds to listen for. Default: all.
     pub names: Vec<Name>,

@@ -19,7 +19,7 @@ const MAX_RAYS: f32 = 360.0;
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Surroundings {
-    /// How many rays make the ring.
+    /// How many rays make the ring. Default 8.
     pub rays: u32,
     /// How long they are. Default 12 studs.
     pub distance: Option<f32>,

@@ -11,15 +11,16 @@ use crate::{AgentId, Presence};
 
 /// Tests the targets' own cones against the agent. Hidden and sheltered targets watch too.
 ///
-/// Writes `IsWatched`, `WatchedBy`, `WatchedAt` and `UnwatchedFor`, which is infinite until it is first watched.
+/// Writes `IsWatched`, `WatchedBy`, `WatchedAt` and `UnwatchedFor`, which is infinite until it is first
+/// watched.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Watched {
     /// How far watchers see. Default 60 studs.
     pub range: Option<f32>,
-    /// The full angle of their cones, in degrees.
+    /// The full angle of their cones, in degrees. Default 90.
     pub field_of_view: f32,
-    /// Whether a wall between them stops the watching.
+    /// Whether a wall between them stops the watching. Default true.
     pub line_of_sight: bool,
     /// Whose gaze counts.
     pub targets: Targets,

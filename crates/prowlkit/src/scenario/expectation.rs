@@ -1,5 +1,6 @@
 //! `[[expect]]`: what must happen, must not happen, or must be so in the end.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use super::milestones::Milestone;
 use super::mistake::{Located, Mistake};
 use super::names::{Names, known};
 use super::values::{Place, Positive, Words};
+use crate::sim::AgentKind;
 use crate::world::{Name, Vec3};
 
 /// How near counts as being at a place, in studs.
@@ -186,7 +188,8 @@ impl Located<ExpectSpec> {
         let mut claims = Vec::new();
         for (mode, states) in [(InOrder, &self.enters), (Never, &self.never_enters), (AtEnd, &self.ends_in)] {
             if let Some(states) = states {
-                claims.push((mode, state_signs(states, who, names)?));
+                let possible = kinds_of(who, names).flat_map(AgentKind::state_names).collect();
+                claims.push((mode, signs(states, "state of theirs", &possible, Sign::State)?));
             }
         }
         for (mode, place) in [(InOrder, &self.reaches), (Never, &self.never_reaches), (AtEnd, &self.ends_at)]
@@ -200,9 +203,10 @@ impl Located<ExpectSpec> {
             claims.push((AtEnd, vec![sign]));
         }
         for (mode, events) in [(InOrder, &self.emits), (Never, &self.never_emits)] {
-            claims.extend(
-                events.iter().map(|events| (mode, events.0.iter().cloned().map(Sign::Emits).collect())),
-            );
+            if let Some(events) = events {
+                let possible = kinds_of(who, names).flat_map(AgentKind::event_names).collect();
+                claims.push((mode, signs(events, "event of theirs", &possible, Sign::Emits)?));
+            }
         }
         if let Some(door) = &self.opens {
             claims.push((InOrder, vec![Sign::Opens(names.door(door)?)]));
@@ -249,22 +253,23 @@ impl Located<ExpectSpec> {
     }
 }
 
-/// The states, each of which must be one that the brain of some watched actor has.
-fn state_signs(
-    states: &Located<Words<Name>>,
-    who: Option<&[usize]>,
-    names: &Names,
-) -> Result<Vec<Sign>, Mistake> {
+/// The kinds of the watched actors.
+fn kinds_of<'a>(who: Option<&[usize]>, names: &Names<'a>) -> impl Iterator<Item = &'a AgentKind> {
     let members = &names.cast.members;
-    let watched = who.map_or_else(
-        || members.iter().collect(),
-        |who| who.iter().map(|&index| &members[index]).collect::<Vec<_>>(),
+    let mut roles: Vec<_> = who.map_or_else(
+        || members.iter().map(|member| &member.role).collect(),
+        |who| who.iter().map(|&index| &members[index].role).collect(),
     );
-    let roles = watched.chunk_by(|a, b| Arc::ptr_eq(&a.role, &b.role)).flat_map(|alike| alike.first());
-    let possible = roles.flat_map(|member| member.role.kind.state_names()).collect();
-    states
-        .0
-        .iter()
-        .map(|state| known("state of theirs", &states.with(state.clone()), &possible).map(Sign::State))
-        .collect()
+    roles.dedup_by(|a, b| Arc::ptr_eq(a, b));
+    roles.into_iter().map(|role| &role.kind)
+}
+
+/// A sign for each of `words`, each of which must be a `what` among the `possible`.
+fn signs(
+    words: &Located<Words<Name>>,
+    what: &str,
+    possible: &BTreeSet<&Name>,
+    sign: fn(Name) -> Sign,
+) -> Result<Vec<Sign>, Mistake> {
+    words.0.iter().map(|word| known(what, &words.with(word.clone()), possible).map(sign)).collect()
 }

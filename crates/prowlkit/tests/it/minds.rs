@@ -42,6 +42,11 @@ fn a_mistake_in_a_mind_is_shown_at_its_line_with_the_nearest_name() {
             "mean `SeenTarget`?",
         ),
         (&format!("{machine}transitions = [\n{{ when = 'A && B', to = 'A' }}]"), 10, "write `and`"),
+        (
+            "brain.effects = ['emit(Groan)']\n[[npc]]\nkind = 'K'\n[[expect]]\nnever_emits = 'Gron'",
+            9,
+            "`Groan`?",
+        ),
         (&format!("{machine}enter = ['X = 1',\n'emitt(Y)']"), 10, "did you mean `emit`?"),
         (&format!("{machine}\n[kind.K.brain.machine.states.'B.1']"), 10, "nothing leads to this state"),
         ("values.Ammo = 1\n[[npc]]\nkind = 'K'\n[[event]]\nwho = 'K'\nset.Amo = 2", 10, "mean `Ammo`?"),

@@ -8,6 +8,7 @@ macro_rules! pages {
 }
 
 pages! {
+    behaviour: "docs/behaviour.md",
     first_npc: "docs/first-npc.md",
     movement: "docs/movement.md",
     extending: "docs/extending.md",

@@ -23,6 +23,8 @@ pub struct Kind {
     pub get: fn(&Datum, &str) -> Option<Datum>,
     /// Each takes the value as its first argument.
     pub methods: &'static [(&'static str, Native)],
+    /// Methods that may suspend the caller.
+    pub yielding: &'static [(&'static str, Native)],
     pub constructors: &'static [(&'static str, Native)],
     pub constants: fn() -> Vec<(&'static str, Datum)>,
 }
@@ -30,7 +32,7 @@ pub struct Kind {
 impl Kind {
     /// The base that each kind fills in.
     const EMPTY: Self =
-        Self { name: "", fields: &[], get: |_, _| None, methods: &[], constructors: &[], constants: Vec::new };
+        Self { name: "", fields: &[], get: |_, _| None, methods: &[], yielding: &[], constructors: &[], constants: Vec::new };
 }
 
 /// The datatypes that scripts can construct.

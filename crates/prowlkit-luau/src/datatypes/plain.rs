@@ -32,6 +32,7 @@ pub static VECTOR2: Kind = Kind {
         let all = [("zero", Vec2::ZERO), ("one", Vec2::ONE), ("xAxis", Vec2::X), ("yAxis", Vec2::Y)];
         all.map(|(name, vector)| (name, vector2(vector))).to_vec()
     },
+    ..Kind::EMPTY
 };
 
 pub static UDIM: Kind = Kind {

@@ -13,6 +13,8 @@ pub static SIGNAL: Kind = Kind {
         ("Connect", |game, args| connect(game, args, false)),
         ("ConnectParallel", |game, args| connect(game, args, false)),
         ("Once", |game, args| connect(game, args, true)),
+    ],
+    yielding: &[
         ("Wait", |game, args| {
             let (signal, waiter) = (this(args)?, game.waiter(args.lua));
             game.listen(signal.source, signal.event, waiter, true);

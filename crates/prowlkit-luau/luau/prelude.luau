@@ -1,0 +1,114 @@
+--!strict
+-- The half of the bindings that has to be Luau: what yields, catches errors or calls metamethods.
+
+type Function = (...any) -> ...any
+
+local host: { [string]: Function } = ...
+
+-- Scripts can swap a function's globals with setfenv, so this file uses none after loading.
+local protectedCall, handledCall, resume: Function = pcall :: Function, xpcall :: Function, coroutine.resume
+local select, tostring, type, builtinTypeof = select, tostring, type, typeof
+local concat, yield = table.concat, coroutine.yield
+local magnitude, normalize = vector.magnitude, vector.normalize
+
+-- A yielding binding first says what comes next: nil to return, true to yield, or a function to call.
+local function proceed(step: any, ...: any): ...any
+	if step == nil then
+		return ...
+	elseif step == true then
+		return yield()
+	end
+	return step(...)
+end
+
+local function yielding(binding: Function): Function
+	return function(...)
+		return proceed(binding(...))
+	end
+end
+
+-- The engine's errors arrive as objects, and scripts expect text.
+local function plain(problem: any): any
+	return if type(problem) == "userdata" then host.errorText(problem) else problem
+end
+
+local function caught(succeeded: boolean, ...: any): ...any
+	if succeeded then
+		return true, ...
+	end
+	return false, plain((...))
+end
+
+local function joined(...: any): string
+	local words = { ... }
+	for index = 1, select("#", ...) do
+		words[index] = tostring(words[index])
+	end
+	return concat(words, " ")
+end
+
+local globals = {}
+
+function globals.pcall(...: any): ...any
+	return caught(protectedCall(...))
+end
+
+function globals.xpcall(body: Function, handler: Function, ...: any): ...any
+	return handledCall(body, function(problem: any)
+		return handler(plain(problem))
+	end, ...)
+end
+
+globals.ypcall = globals.pcall
+
+function globals.typeof(value: any): string
+	local name = builtinTypeof(value)
+	return if name == "userdata" then host.typeName(value) else name
+end
+
+function globals.print(...: any)
+	host.print(joined(...))
+end
+
+function globals.warn(...: any)
+	host.warn(joined(...))
+end
+
+local coroutines: any = coroutine
+
+function coroutines.resume(...: any): ...any
+	return caught(resume(...))
+end
+
+local prelude = { globals = globals, yielding = yielding, close = coroutine.close }
+
+function prelude.indexVector(value: vector, key: any): any
+	if key == "Magnitude" or key == "magnitude" then
+		return magnitude(value)
+	elseif key == "Unit" or key == "unit" then
+		return normalize(value)
+	end
+	return host.index(value, key)
+end
+
+function prelude.requireFrom(caller: any): Function
+	return function(target: any)
+		return proceed(host.require(caller, target))
+	end
+end
+
+function prelude.runModule(module: any, main: Function)
+	host.moduleReturned(module, main())
+end
+
+prelude.awaitModule = yielding(host.awaitModule)
+prelude.dismantle = host.dismantle
+
+function prelude.reportingReturn(main: Function): Function
+	return function()
+		main()
+		host.returned()
+	end
+end
+
+return prelude

@@ -1,0 +1,80 @@
+//! Frees the instances that nothing can reach, such as the Path of each finished walk.
+
+use mlua::{AnyUserData, Lua};
+use slotmap::SecondaryMap;
+
+use super::{INSTANCE_WEIGHT, Id, Instance};
+use crate::game::Game;
+use crate::schedule::LISTENER_WEIGHT;
+use crate::vm;
+
+impl Instance {
+    /// The bytes that it holds outside Luau's heap, roughly.
+    pub(super) fn weight(&self) -> usize {
+        let properties = self.properties.iter().map(|(_, value)| value.weight());
+        let attributes = self.attributes.iter().map(|(name, value)| name.len() + value.weight());
+        let tags = self.tags.iter().map(|tag| size_of_val(tag) + tag.len());
+        INSTANCE_WEIGHT + properties.chain(attributes).chain(tags).sum::<usize>()
+    }
+}
+
+impl Game {
+    /// Runs between frames, when no queued call holds an id.
+    pub fn collect(&mut self, lua: &Lua) -> mlua::Result<()> {
+        // Luau's collector finds out which handles scripts still hold.
+        let weak = vm::weak_table(lua, "v")?;
+        let mut handled = Vec::new();
+        for (id, instance) in &mut self.tree.instances {
+            instance.listeners.retain(|listener| listener.is_connected());
+            if let Some(handle) = instance.handle.take() {
+                handled.push(id);
+                weak.raw_set(handled.len(), handle)?;
+            }
+        }
+        self.scheduler.forget_stopped();
+        let collected = lua.gc_collect();
+        let mut roots = vec![self.tree.root];
+        for (place, id) in handled.into_iter().enumerate() {
+            self[id].handle = weak.raw_get::<Option<AnyUserData>>(place + 1)?;
+            roots.extend(self[id].handle.is_some().then_some(id));
+        }
+        roots.extend(self.scheduler.subjects().chain(self.scripts.subjects()).chain(self.tweens.subjects()));
+        roots.extend(self.navigation.subjects().chain(self.characters.subjects()));
+        self.sync_world();
+        let reached = self.reach(roots);
+        self.tree.instances.retain(|id, _| reached.contains_key(id));
+        self.scene.retain(&reached);
+        self.characters.retain(&reached);
+        self.navigation.retain(&reached);
+        self.tweens.retain(&reached);
+        self.recount();
+        collected
+    }
+
+    fn reach(&self, mut waiting: Vec<Id>) -> SecondaryMap<Id, ()> {
+        let mut reached = SecondaryMap::new();
+        while let Some(id) = waiting.pop() {
+            if self.exists(id) && reached.insert(id, ()).is_none() {
+                let instance = &self[id];
+                waiting.extend(instance.parent.iter().chain(&instance.children));
+                waiting.extend(instance.properties.iter().filter_map(|(_, value)| value.read::<Id>()));
+            }
+        }
+        reached
+    }
+
+    /// Replaces the running totals of what scripts hold, which only grow, with the true ones.
+    fn recount(&mut self) {
+        self.scripts.clear_accounts();
+        let mut total = 0;
+        for instance in self.tree.instances.values() {
+            let own = instance.payer.iter().map(|payer| (payer, instance.weight()));
+            let listeners = instance.listeners.iter().map(|listener| (&listener.callee.run, LISTENER_WEIGHT));
+            for (run, bytes) in own.chain(listeners).filter(|(run, _)| run.is_script()) {
+                run.held.update(|held| held + bytes);
+                total += bytes;
+            }
+        }
+        self.meter.restart_count(total, self.tree.instances.len() * INSTANCE_WEIGHT);
+    }
+}

@@ -74,7 +74,18 @@ function globals.warn(...: any)
 	host.warn(joined(...))
 end
 
-local coroutines: any = coroutine
+local calendar: any, coroutines: any = os, coroutine
+local date: Function, dateToTime: Function = calendar.date, calendar.time
+
+function calendar.time(moment: any): number
+	return if moment == nil then host.unixTime() else dateToTime(moment)
+end
+
+-- Servers keep UTC, and the machine's own zone must not show.
+function calendar.date(format: string?, moment: number?): any
+	local pattern = format or "%c"
+	return date(if pattern:sub(1, 1) == "!" then pattern else "!" .. pattern, moment or host.unixTime())
+end
 
 function coroutines.resume(...: any): ...any
 	return caught(resume(...))
@@ -103,6 +114,11 @@ end
 
 prelude.awaitModule = yielding(host.awaitModule)
 prelude.dismantle = host.dismantle
+
+function prelude.invokeWhenSet(callbackSet: any, bindable: any, ...: any): ...any
+	callbackSet:Wait()
+	return bindable:Invoke(...)
+end
 
 function prelude.reportingReturn(main: Function): Function
 	return function()

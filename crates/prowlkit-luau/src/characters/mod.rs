@@ -85,6 +85,8 @@ pub struct Characters {
     seats_left: FxHashMap<Id, (Id, u64)>,
     /// How many players have joined.
     joined: usize,
+    /// Whether the place has chosen R15 avatars.
+    pub prefers_r15: bool,
 }
 
 impl Characters {
@@ -144,10 +146,11 @@ impl Game {
     }
 
     pub fn humanoid_loaded(&mut self, id: Id) {
-        let health = self[id].stored("Health_XML").clone();
-        if !self[id].properties().iter().any(|property| property.0 == "Health") {
-            self[id].put("Health", health);
-        }
+        // Old files save Health, and new ones Health_XML.
+        let is_old = self[id].properties().iter().any(|property| property.0 == "Health");
+        let health: f32 = self.get(id, if is_old { "Health" } else { "Health_XML" });
+        let health = health.min(self.get(id, "MaxHealth"));
+        self[id].put("Health", health.into());
         self.humanoid_copied(id);
     }
 
@@ -190,6 +193,13 @@ impl Game {
     /// Something that a Humanoid's size or gait follows from has changed.
     pub fn refit(&mut self, id: Id) {
         self.humanoid(id).fit = None;
+    }
+
+    /// A model, which may be a character, has lost a child.
+    pub fn refit_model(&mut self, model: Option<Id>) {
+        if let Some(humanoid) = model.and_then(|model| self.humanoid_of(model)) {
+            self.refit(humanoid);
+        }
     }
 
     pub fn refit_all(&mut self) {

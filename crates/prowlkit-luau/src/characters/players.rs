@@ -87,8 +87,7 @@ impl Game {
         let (starter, name) = (self.service("StarterPlayer"), self[player].name.clone());
         let custom = self.child(starter, "StarterCharacter").and_then(|model| self.duplicate(model));
         let (character, humanoid) = custom.and_then(|model| Some((model, self.humanoid_of(model)?))).unwrap_or_else(|| {
-            let is_r15 = self.prefers_r15();
-            let (character, humanoid) = self.create_rig(&name, is_r15);
+            let (character, humanoid) = self.create_rig(&name, self.characters.prefers_r15);
             for (own, setting) in STARTER_SETTINGS {
                 self.store(humanoid, own, self[starter].stored(setting).clone());
             }

@@ -54,13 +54,6 @@ const R15: &[Limb] = &[
 ];
 
 impl Game {
-    /// Whether the place has chosen R15 avatars.
-    pub fn prefers_r15(&mut self) -> bool {
-        let starter = self.service("StarterPlayer");
-        let is_saved = self[starter].properties().iter().any(|property| property.0 == "GameSettingsAvatar");
-        is_saved && self.holds(starter, "GameSettingsAvatar", "R15")
-    }
-
     /// A stock rig with no parent, and its Humanoid. Its feet are at the origin.
     pub fn create_rig(&mut self, name: &str, is_r15: bool) -> (Id, Id) {
         let model = self.create("Model");

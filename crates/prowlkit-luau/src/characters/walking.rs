@@ -4,7 +4,7 @@ use glam::{Mat3, Quat, Vec3};
 use prowlkit_sim::{BodyState, Controls};
 
 use super::{Fit, State, Walk};
-use crate::data::{Datum, Frame, frame};
+use crate::data::{Frame, frame};
 use crate::datatypes::plain::material;
 use crate::game::Game;
 use crate::scene::movers::{DT, Drives};
@@ -142,32 +142,48 @@ impl Game {
             if self.humanoid(id).wants_jump && self.humanoid(id).state == State::Seated {
                 self.unseat(id);
             }
-            let heading = self.steer(id, fit);
-            let Some(root) = fit.walked.filter(|&root| self[root].in_workspace) else { continue };
-            self.step_body(id, root, fit, heading, drives.get(&root).map_or(&[], |movers| movers));
-            if self.position(root).y < lowest && self.has_fallen(root) {
-                self.set_health(id, 0.0);
-                self.die(id);
-                self.after_handlers(root, Self::drop_if_fallen);
+            if let Some(root) = fit.walked {
+                let heading = self.heading(id, fit);
+                self.step_body(id, root, fit, heading, drives.get(&root).map_or(&[], |movers| movers));
+                if self.position(root).y < lowest && self.has_fallen(root) {
+                    self.set_health(id, 0.0);
+                    self.die(id);
+                    self.after_handlers(root, Self::drop_if_fallen);
+                }
+            }
+            self.finish_walk(id, fit);
+        }
+    }
+
+    /// From a Humanoid's root to the goal of its walk, flat. NaN if it has no root.
+    fn way_left(&self, id: Id, fit: Fit, walk: &Walk) -> Vec3 {
+        let base = walk.part.and_then(|part| self.scene.parts.get(part));
+        let goal = base.map_or(walk.point, |part| part.frame.transform_point3(walk.point));
+        let root = fit.walked.or_else(|| self.root_part(id));
+        root.map_or(Vec3::NAN, |root| (goal - self.position(root)).with_y(0.0))
+    }
+
+    /// The flat velocity that a Humanoid wants.
+    fn heading(&self, id: Id, fit: Fit) -> Vec3 {
+        let humanoid = &self.characters.humanoids[id];
+        match &humanoid.walk {
+            None => humanoid.direction * fit.speed,
+            Some(walk) => {
+                let way = self.way_left(id, fit, walk);
+                let is_under_way = way.length() > ARRIVAL && !walk.is_halted;
+                if is_under_way { (way / DT).clamp_length_max(fit.speed.max(0.0)) } else { Vec3::ZERO }
             }
         }
     }
 
-    /// The flat velocity that a Humanoid wants. Ends a MoveTo that has arrived or timed out.
-    fn steer(&mut self, id: Id, fit: Fit) -> Vec3 {
-        let Some(walk) = self.humanoid(id).walk else { return self.humanoid(id).direction * fit.speed };
-        let base = walk.part.and_then(|part| self.scene.parts.get(part));
-        let goal = base.map_or(walk.point, |part| part.frame.transform_point3(walk.point));
-        let root = fit.walked.or_else(|| self.root_part(id));
-        let way = root.map_or(Vec3::NAN, |root| (goal - self.position(root)).with_y(0.0));
-        let distance = way.length();
-        let has_arrived = distance <= ARRIVAL;
+    /// Ends a MoveTo that has arrived or timed out.
+    fn finish_walk(&mut self, id: Id, fit: Fit) {
+        let Some(walk) = self.humanoid(id).walk else { return };
+        let has_arrived = self.way_left(id, fit, &walk).length() <= ARRIVAL;
         if has_arrived || self.clock.frame >= walk.deadline {
             self.humanoid(id).walk = None;
             self.fire(id, "MoveToFinished", &[has_arrived.into()]);
-            return Vec3::ZERO;
         }
-        if walk.is_halted { Vec3::ZERO } else { way.normalize_or_zero() * fit.speed.min(distance / DT) }
     }
 
     fn step_body(&mut self, id: Id, root: Id, fit: Fit, heading: Vec3, movers: &[Id]) {
@@ -290,26 +306,9 @@ impl Game {
 
     fn report_speed(&mut self, id: Id, event: &'static str, speed: f32) {
         let humanoid = self.humanoid(id);
-        // The frame between two waypoints is no stop, or a walk would start anew at each.
-        let is_between_goals = speed == 0.0 && humanoid.reported_speed < f32::MAX && humanoid.walk.is_none();
-        let reported = humanoid.reported_speed;
-        if (speed - reported).abs() <= 0.5 {
-            return;
-        }
-        let report = move |game: &mut Self, id| {
-            game.humanoid(id).reported_speed = speed;
-            game.fire(id, event, &[Datum::from(speed)]);
-        };
-        if !is_between_goals {
-            report(self, id);
-        } else if self.is_heard(id, event) {
-            self.after_handlers(id, move |game, id| {
-                if game.humanoid(id).walk.is_none() {
-                    report(game, id);
-                }
-            });
-        } else {
-            self.humanoid(id).reported_speed = 0.0;
+        if (speed - humanoid.reported_speed).abs() > 0.5 {
+            humanoid.reported_speed = speed;
+            self.fire(id, event, &[speed.into()]);
         }
     }
 

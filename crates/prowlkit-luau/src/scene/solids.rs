@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use glam::Vec3;
 use prowlkit_formats::roblox::Properties;
-use prowlkit_world::{Aabb, Solid};
+use prowlkit_world::{Aabb, Solid, SolidId};
 use rbx_dom_weak::types::Variant;
 
 use super::Scene;
@@ -118,13 +118,17 @@ impl Game {
         self.scene.by_solid.extend(new.map(|new| (new, id)));
     }
 
-    fn read_solid(&mut self, id: Id, old: Option<prowlkit_world::SolidId>) -> Solid {
+    /// A part as a solid, whether or not it is in Workspace.
+    pub fn solid_of(&mut self, id: Id) -> Solid {
         let mut reader = std::mem::take(&mut self.scene.reader);
-        let mut solid = reader.solid(&Saved(self, id), self.world.groups()).solid;
+        let solid = reader.solid(&Saved(self, id), self.world.groups()).solid;
         self.scene.reader = reader;
-        solid.character = self.part(id).is_figure;
-        solid.tags.clone_from(&self[id].tags);
-        solid.shape = self.part(id).foreign_shape.clone().unwrap_or(solid.shape);
+        let shape = self.part(id).foreign_shape.clone().unwrap_or(solid.shape);
+        Solid { shape, character: self.part(id).is_figure, tags: self[id].tags.clone(), ..solid }
+    }
+
+    fn read_solid(&mut self, id: Id, old: Option<SolidId>) -> Solid {
+        let mut solid = self.solid_of(id);
         if let Some(old) = old.and_then(|old| self.world.solid(old)) {
             (solid.model, solid.attributes) = (old.model.clone(), old.attributes.clone());
         }

@@ -91,6 +91,7 @@ impl Game {
         let is_at_home = || self.lineage(script).any(|id| LEGACY_HOMES.contains(&self[id].class.name));
         self[script].in_game
             && self[script].class.name == "Script"
+            && (self.options.place_scripts || !self.get::<bool>(script, "IsFromPlace"))
             && !self.get::<bool>(script, "Disabled")
             && (self.holds(script, "RunContext", "Server") || self.holds(script, "RunContext", "Legacy") && is_at_home())
     }

@@ -59,6 +59,9 @@ impl Game {
             self[id].name = name;
             self.changed(id, "Name");
             self.announce(id);
+            if self.is_part(id) && self[id].parent.is_some_and(|model| self.humanoid_of(model).is_some()) {
+                self.regroup_around(id);
+            }
         }
     }
 
@@ -98,6 +101,7 @@ impl Game {
         if self[id].role() == Role::Humanoid {
             self.humanoid_moved(id, old);
         }
+        self.refit_model(old);
         self.relocate(&moved);
         if let Some(old) = old {
             self.fire(old, "ChildRemoved", &[id.into()]);

@@ -48,6 +48,9 @@ impl Game {
         }
         let workspace = self.tree.workspace;
         self[workspace].name = "Workspace".into();
+        // A place from before StarterPlayer is from before R15.
+        let starter = self.child_of_class(root, "StarterPlayer");
+        self.characters.prefers_r15 = starter.is_some_and(|it| self.holds(it, "GameSettingsAvatar", "R15"));
         STANDING_SERVICES.iter().for_each(|class| _ = self.service(class));
         self.tree.players = self.service("Players");
         self.relocate(&self.subtree(root));
@@ -89,6 +92,7 @@ impl Game {
             match self[id].role() {
                 Role::Part => self.part_loaded(id, place.solids.get(&referent).copied()),
                 Role::Humanoid => self.humanoid_loaded(id),
+                Role::Script => self[id].put("IsFromPlace", true.into()),
                 Role::Modifier => self.scene.regions.extend(place.regions.get(&referent).map(|&it| (id, it))),
                 Role::Link => _ = self.scene.links.insert(id, place.links.get(&referent).copied()),
                 _ => {}
@@ -115,9 +119,7 @@ impl Game {
                 }
                 (Variant::UniqueId(_), _) | (_, None) => {}
                 (_, Some(property)) => {
-                    // Only a place that chose an avatar type saves one, so that default says something.
-                    let matters = |value: &Datum| *value != property.default || name == "GameSettingsAvatar";
-                    let value = property.coerce(convert(variant)).filter(matters);
+                    let value = property.coerce(convert(variant));
                     instance.properties.extend(value.map(|value| (property.name, value)));
                 }
             }

@@ -37,6 +37,7 @@ const LIVE_GLOBALS: [&str; 11] =
 const CANCELLED: u32 = u32::MAX;
 
 type GameCell = RefCell<Game>;
+type Body = Box<dyn Fn(&mut Game, Args) -> Outcome>;
 
 /// A Luau state and the game that it is bound to.
 pub struct Vm {
@@ -80,7 +81,7 @@ impl Vm {
         let lua = &self.lua;
         let globals = lua.globals();
         access::register(lua, &self.game)?;
-        let natives = library::natives_for_prelude(lua, &mut self.game.borrow_mut())?;
+        let natives = library::natives_for_prelude(lua, &self.game.borrow())?;
         let prelude = lua.load(include_str!("../../luau/prelude.luau")).set_name(format!("={PRELUDE_NAME}"));
         let prelude: Table = prelude.call(natives)?;
         let game = &mut *self.game.borrow_mut();
@@ -130,7 +131,13 @@ impl Cache {
     }
 
     /// If `yields`, the function may answer with `Reply::Later` or `Reply::Then`.
-    fn wrap(&self, lua: &Lua, body: Box<dyn Fn(&mut Game, Args) -> Outcome>, yields: bool) -> Result<Function> {
+    fn wrap(&self, lua: &Lua, body: Body, yields: bool) -> Result<Function> {
+        let function = self.bare_function(lua, body, yields)?;
+        Ok(if yields { self.prelude("yielding")?.call(function)? } else { function })
+    }
+
+    /// `body` as a Luau function, without the prelude's wrapper that does the yielding.
+    pub fn bare_function(&self, lua: &Lua, body: Body, yields: bool) -> Result<Function> {
         let cell = self.game.upgrade().ok_or("the host has ended")?;
         let function = lua.create_function(move |lua, values: MultiValue| {
             let mut values = values.into_vec();
@@ -141,7 +148,7 @@ impl Cache {
             })?;
             Ok(MultiValue::from_vec(values))
         })?;
-        Ok(if yields { self.prelude("yielding")?.call(function)? } else { function })
+        Ok(function)
     }
 }
 

@@ -101,7 +101,6 @@ impl Game {
     }
 
     fn conclude(&mut self, lua: &Lua, thread: Thread, is_fresh: bool, result: mlua::Result<()>) {
-        self.profile.close_labels();
         match result {
             Err(error) => {
                 self.thread_failed(&thread);

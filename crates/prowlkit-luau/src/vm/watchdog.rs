@@ -117,6 +117,12 @@ impl Game {
         self.meter.spend(bytes / 256);
     }
 
+    /// Counts steps of a binding that could work without bound, and ends it if the script has none left.
+    pub fn spend_or_stop(&self, steps: usize) -> crate::fault::Result<()> {
+        self.meter.spend(steps);
+        if self.bill() > self.options.limits.steps { Err("Script timeout".into()) } else { Ok(()) }
+    }
+
     /// Makes `run` the running script, and returns the one that was.
     pub(super) fn switch_to(&mut self, run: Rc<Run>) -> Rc<Run> {
         self.bill();

@@ -1,0 +1,69 @@
+//! `debug.profilebegin` and `debug.profileend`. The times are real ones, and no script can read them.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use prowlkit_world::Name;
+
+use super::Library;
+use crate::vm::done;
+
+pub static DEBUG: Library = Library {
+    name: "debug",
+    functions: &[
+        ("profilebegin", |game, args| {
+            let label: Name = args.get(0)?;
+            if !game.profile.totals.contains_key(&label) {
+                game.hold(size_of::<Label>() + label.len());
+            }
+            game.profile.open.push((label, Instant::now()));
+            done()
+        }),
+        ("profileend", |game, _| {
+            game.profile.close();
+            done()
+        }),
+        ("resetmemorycategory", |_, _| done()),
+        ("setmemorycategory", |_, _| done()),
+    ],
+    yielding: &[],
+};
+
+/// The work that scripts did under one `debug.profilebegin` label.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Label {
+    /// The label.
+    pub name: Name,
+    /// How often it was begun.
+    pub calls: u64,
+    /// The real time spent under it.
+    pub time: Duration,
+}
+
+#[derive(Default)]
+pub struct Profile {
+    open: Vec<(Name, Instant)>,
+    totals: BTreeMap<Name, Label>,
+}
+
+impl Profile {
+    /// Every label, by name.
+    pub fn labels(&self) -> Vec<Label> {
+        self.totals.values().cloned().collect()
+    }
+
+    /// Ends the labels that scripts left open when they yielded.
+    pub fn close_all(&mut self) {
+        while !self.open.is_empty() {
+            self.close();
+        }
+    }
+
+    fn close(&mut self) {
+        if let Some((name, began)) = self.open.pop() {
+            let label = self.totals.entry(name.clone()).or_insert_with(|| Label { name, ..Label::default() });
+            label.calls += 1;
+            label.time += began.elapsed();
+        }
+    }
+}

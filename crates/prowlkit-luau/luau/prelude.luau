@@ -91,7 +91,7 @@ function coroutines.resume(...: any): ...any
 	return caught(resume(...))
 end
 
-local prelude = { globals = globals, yielding = yielding, close = coroutine.close }
+local prelude = { globals = globals, yielding = yielding, close = coroutine.close, traceback = debug.traceback }
 
 function prelude.indexVector(value: vector, key: any): any
 	if key == "Magnitude" or key == "magnitude" then
@@ -118,13 +118,6 @@ prelude.dismantle = host.dismantle
 function prelude.invokeWhenSet(callbackSet: any, bindable: any, ...: any): ...any
 	callbackSet:Wait()
 	return bindable:Invoke(...)
-end
-
-function prelude.reportingReturn(main: Function): Function
-	return function()
-		main()
-		host.returned()
-	end
 end
 
 return prelude

@@ -45,6 +45,14 @@ pub struct Humanoid {
     reported_speed: f32,
     /// Whether something else moves it: it stands for one of a simulation's agents.
     pub is_puppet: bool,
+    /// Its place in the order in which Humanoids first entered Workspace.
+    pub number: Option<usize>,
+}
+
+impl Humanoid {
+    pub fn size(&self) -> BodyConfig {
+        self.body.config
+    }
 }
 
 /// What follows from a Humanoid's rig and properties, until they change.
@@ -83,6 +91,8 @@ pub struct Characters {
     seat_welds: FxHashMap<Id, Id>,
     /// From a seat to who last left it, and in which frame.
     seats_left: FxHashMap<Id, (Id, u64)>,
+    /// How many Humanoids have entered Workspace.
+    entered: usize,
     /// How many players have joined.
     joined: usize,
     /// Whether the place has chosen R15 avatars.
@@ -141,6 +151,7 @@ impl Game {
             was_whole: (false, false),
             reported_speed: 0.0,
             is_puppet: false,
+            number: None,
         };
         self.characters.humanoids.insert(id, humanoid);
     }
@@ -184,6 +195,10 @@ impl Game {
         if !self[id].in_workspace {
             self.characters.active.remove(&id);
         } else if arrived {
+            if self.humanoid(id).number.is_none() {
+                self.humanoid(id).number = Some(self.characters.entered);
+                self.characters.entered += 1;
+            }
             self.humanoid(id).is_displaced = true;
             self.characters.active.insert(id);
             self.characters.arrivals.push(id);

@@ -312,12 +312,18 @@ impl Game {
         }
     }
 
+    /// Where a puppet's feet are, if a script has moved it since it was led.
+    pub fn displaced_feet(&self, id: Id) -> Option<Vec3> {
+        self.characters.humanoids[id].is_displaced.then(|| self.feet(id)).flatten()
+    }
+
     /// Moves a puppet to where its agent is.
     pub fn lead_puppet(&mut self, id: Id, feet: Vec3, facing: Vec3, velocity: Vec3) {
         let fit = self.fit(id);
         let Some(root) = fit.walked.filter(|&root| self[root].in_workspace) else { return };
         let frame = frame::new(feet + Vec3::Y * fit.hip, frame::facing(facing.with_y(0.0), Vec3::Y));
         self.humanoid(id).body.teleport(feet);
+        self.humanoid(id).is_displaced = false;
         self.scene.parts[root].velocity = velocity;
         self.report_speed(id, "Running", velocity.length());
         if frame != self.part(root).frame {

@@ -60,10 +60,6 @@ static FOR_PRELUDE: Library = Library {
             game.print(args.get::<Name>(0)?.into());
             done()
         }),
-        ("returned", |game, _| {
-            game.harness.has_returned = true;
-            done()
-        }),
         ("typeName", |_, args| reply(args.datum(0).type_name())),
         ("unixTime", |game, _| reply(game.clock.unix().floor())),
         ("warn", |game, args| {

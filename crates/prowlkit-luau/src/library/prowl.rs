@@ -1,16 +1,16 @@
 //! `require("@prowl")`: what a test does that a script on Roblox cannot. `prowl.luau` adds the rest.
 
 use glam::Vec3;
-use mlua::{Function, Lua, Value};
+use mlua::{Lua, Thread, Value};
 use prowlkit_world::Name;
 
 use super::Library;
 use crate::data::Datum;
 use crate::fault::{Result, fail};
 use crate::game::Game;
-use crate::schedule::{Callee, Event, Target, Task};
+use crate::schedule::{Callee, Target, Task};
 use crate::tree::Id;
-use crate::vm::{Args, Cache, Outcome, PRELUDE_NAME, Reply, done, reply};
+use crate::vm::{Args, Outcome, PRELUDE_NAME, Reply, done, reply};
 
 pub static PROWL: Library = Library {
     name: "@prowl",
@@ -64,6 +64,7 @@ pub static PROWL: Library = Library {
 };
 
 /// A test that a file has declared.
+#[derive(Clone)]
 pub struct Case {
     pub name: Name,
     pub body: Callee,
@@ -77,19 +78,8 @@ pub struct Harness {
     /// The test file's script.
     pub script: Option<Id>,
     pub cases: Vec<Case>,
-    /// Whether that script, or the test that was last started, has returned.
-    pub has_returned: bool,
-}
-
-impl Harness {
-    /// A script's main function; the test file's also reports when it returns.
-    pub fn wrap_main(&self, script: Id, main: Function, cache: &Cache) -> Function {
-        (self.script == Some(script)).then(|| reporting(&main, cache)).flatten().unwrap_or(main)
-    }
-}
-
-fn reporting(body: &Function, cache: &Cache) -> Option<Function> {
-    cache.prelude("reportingReturn").ok()?.call(body).ok()
+    /// The thread of that script, and later of the test that is being run.
+    pub thread: Option<Thread>,
 }
 
 impl Game {
@@ -104,12 +94,15 @@ impl Game {
         Ok(self.harness.library.clone().into())
     }
 
-    /// Starts one of the tests that the file has declared.
-    pub fn start_case(&mut self, index: usize) {
-        self.harness.has_returned = false;
-        if let Some(Callee { target: Target::Function(body), run }) = self.harness.cases.get(index).map(|it| it.body.clone()) {
-            let target = Target::Function(reporting(&body, &self.cache).unwrap_or(body));
-            self.scheduler.spawn(Task::new(Callee { target, run }, []));
+    /// Calls a function in a thread that the harness keeps, to see how it ends.
+    pub fn start_watched(&mut self, lua: &Lua, Callee { target, run }: Callee) {
+        let thread = match target {
+            Target::Function(function) => lua.create_thread(function),
+            Target::Thread(thread) => Ok(thread),
+        };
+        self.harness.thread = thread.inspect_err(|error| self.report(&error.to_string())).ok();
+        if let Some(thread) = self.harness.thread.clone() {
+            self.scheduler.spawn(Task::new(Callee { target: Target::Thread(thread), run }, []));
         }
     }
 
@@ -141,9 +134,9 @@ fn add_player(game: &mut Game, args: Args) -> Outcome {
 /// Fires any event, as a client or Roblox's servers would.
 fn fire(game: &mut Game, args: Args) -> Outcome {
     let Datum::Signal(signal) = args.datum(0) else { return Err(args.mismatch(0, "RBXScriptSignal")) };
-    let (event, message): (&Event, _) = (&signal.event, game.message(args.skip(1))?);
+    let message = game.message(args.skip(1))?;
     if game.exists(signal.source) {
-        game.fire_event(signal.source, event, &message);
+        game.fire_event(signal.source, &signal.event, &message);
     }
     done()
 }

@@ -116,9 +116,12 @@ impl Game {
         }
         let run = self.scripts.begin_run(self.chunk_name(script));
         self.scripts.running.insert(script, Rc::clone(&run));
-        if let Some(main) = self.compile(lua, script, &run) {
-            let main = self.harness.wrap_main(script, main, &self.cache);
-            self.scheduler.spawn(Task::new(Callee { target: Target::Function(main), run }, []));
+        let Some(main) = self.compile(lua, script, &run) else { return };
+        let callee = Callee { target: Target::Function(main), run };
+        if self.harness.script == Some(script) {
+            self.start_watched(lua, callee);
+        } else {
+            self.scheduler.spawn(Task::new(callee, []));
         }
     }
 

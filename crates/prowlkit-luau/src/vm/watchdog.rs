@@ -55,6 +55,14 @@ impl Meter {
         self.steps.update(|spent| spent + steps as u64);
     }
 
+    /// Does `work` without counting its steps.
+    pub fn unmetered<T>(&self, work: impl FnOnce() -> T) -> T {
+        let steps = self.steps.get();
+        let result = work();
+        self.steps.set(steps);
+        result
+    }
+
     pub fn restart_count(&self, held: usize, whole: usize) {
         self.held.set(held);
         self.last_count.set((held, whole));

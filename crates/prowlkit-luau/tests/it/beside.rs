@@ -1,0 +1,37 @@
+//! Scripts and a simulation's agents in one place.
+
+use prowlkit_luau::{Host, HostOptions, Output};
+use prowlkit_sim::{AgentKind, PLAYER_TAG, Simulation};
+use prowlkit_world::{Units, Vec3};
+
+use crate::support::{script, yard};
+
+#[test]
+fn scripts_see_hurt_and_move_a_simulations_players() {
+    let (file, _folder) = script(r#"
+        local prowl = require("@prowl")
+        local player = game.Players.PlayerAdded:Wait()
+        local character = player.CharacterAdded:Wait()
+        prowl.waitUntil(function() return character.HumanoidRootPart.Position.Z > 55 end)
+        assert(player.Name == "Ada" and workspace:Raycast(character.Head.Position + Vector3.yAxis * 9, Vector3.yAxis * -9))
+        character.Humanoid:TakeDamage(100)
+        local again = player.CharacterAdded:Wait()
+        task.wait(0.5)
+        again.Humanoid:TakeDamage(30)
+        again:PivotTo(CFrame.new(70, 7, 0))
+        print(#game.Players:GetPlayers())"#);
+    let mut simulation = Simulation::new(yard());
+    let kind = AgentKind::builder("Ada", Units::Studs).tag(PLAYER_TAG).respawn_after(1.0).build().unwrap();
+    let ada = simulation.spawn(&kind, Vec3::new(0.0, 0.0, 40.0)).unwrap();
+    simulation.agent_mut(ada).unwrap().set_name("Ada");
+    simulation.move_to(ada, Vec3::new(0.0, 0.0, 60.0)).unwrap();
+    let mut host = Host::new(simulation.world_mut(), None, &HostOptions::default()).unwrap();
+    host.add_script(&file);
+    while simulation.time() < 5.0 {
+        simulation.step();
+        host.step_beside(&mut simulation);
+    }
+    assert_eq!(host.take_output(), [Output::Print("1".into())]);
+    let ada = simulation.agents().next().unwrap();
+    assert!(ada.health() == 70.0 && ada.position().distance(Vec3::new(70.0, 4.0, 0.0)) < 0.5, "{}", ada.position());
+}

@@ -1,0 +1,80 @@
+local prowl = require("@prowl")
+local kit = require("./kit")
+
+local equal, near, throws = kit.equal, kit.near, kit.throws
+
+prowl.test("Vector3 has Roblox's members, old spellings too", function()
+	local v = Vector3.new(3, 0, 4)
+	equal(typeof(v), "Vector3")
+	equal(v.Magnitude + v.magnitude + v.x, 13)
+	near(v.unit, Vector3.new(0.6, 0, 0.8))
+	equal(Vector3.new(), Vector3.zero)
+	equal(Vector3.xAxis:Cross(Vector3.yAxis), Vector3.zAxis)
+	equal(v:lerp(Vector3.zero, 0.5), v / 2)
+	near(Vector3.xAxis:Angle(Vector3.zAxis, Vector3.yAxis), -math.pi / 2)
+	equal(Vector3.FromNormalId(Enum.NormalId.Front), Vector3.new(0, 0, -1))
+	throws("Length is not a valid member of Vector3", function()
+		return v.Length
+	end)
+end)
+
+prowl.test("CFrames look down -Z and compose", function()
+	local eye = CFrame.lookAt(Vector3.new(1, 2, 3), Vector3.new(11, 2, 3))
+	near(eye.lookVector, Vector3.xAxis)
+	near((eye * CFrame.new(0, 0, -5)).p, Vector3.new(6, 2, 3))
+	near(CFrame.Angles(0, math.pi / 2, 0).LookVector, -Vector3.xAxis)
+	near(CFrame.new(Vector3.zero, Vector3.yAxis).LookVector, Vector3.yAxis)
+	equal(CFrame.new(1, 2, 3) + Vector3.one, CFrame.new(2, 3, 4))
+	equal(tostring(CFrame.new(1, 2, 3)), "1, 2, 3, 1, 0, 0, 0, 1, 0, 0, 0, 1")
+	throws("(add) on CFrame and CFrame", function()
+		return eye + eye
+	end)
+end)
+
+prowl.test("any CFrame survives its round trips", function()
+	local random = Random.new(1)
+	for _ = 1, 50 do
+		local angles, point = random:NextUnitVector() * 1.5, random:NextUnitVector() * 50
+		local frame = CFrame.new(point) * CFrame.Angles(angles.X, angles.Y, angles.Z)
+		local stepwise = CFrame.Angles(angles.X, 0, 0) * CFrame.Angles(0, angles.Y, 0) * CFrame.Angles(0, 0, angles.Z)
+		assert(frame.Rotation:FuzzyEq(stepwise, 1e-4))
+		near(Vector3.new(frame:ToEulerAnglesXYZ()), angles, 1e-2)
+		assert(CFrame.fromOrientation(frame:ToOrientation()):FuzzyEq(frame.Rotation, 1e-2))
+		assert(CFrame.fromAxisAngle(frame:ToAxisAngle()):FuzzyEq(frame.Rotation, 1e-3))
+		equal(CFrame.new(frame:components()), frame)
+		near(frame:PointToObjectSpace(frame * angles), angles)
+		assert((frame * frame:inverse()):FuzzyEq(CFrame.identity, 1e-3))
+	end
+end)
+
+prowl.test("colours convert", function()
+	equal(Color3.fromHex("#ff8000"), Color3.fromRGB(255, 128, 0))
+	equal(Color3.fromHSV(1 / 3, 1, 1):ToHex(), "00ff00")
+	near(Vector3.new(Color3.fromHSV(0.7, 0.5, 0.8):ToHSV()), Vector3.new(0.7, 0.5, 0.8))
+	equal(BrickColor.new("Bright red").Number, 21)
+	equal(tostring(BrickColor.new(BrickColor.Blue().Color)), "Bright blue")
+	equal(BrickColor.new("Really red").r, 1)
+end)
+
+prowl.test("the plain datatypes add, compare and print", function()
+	equal(UDim2.new(1, 2, 3, 4) + UDim2.fromScale(1, 1), UDim2.new(2, 2, 4, 4))
+	equal(tostring(UDim2.new(1, 2, 3, 4)), "{1, 2}, {3, 4}")
+	equal((2 * -Vector2.new(3, 4)).Magnitude, 10)
+	equal(Ray.new(Vector3.zero, Vector3.xAxis):Distance(Vector3.new(5, 2, 0)), 2)
+	equal(#ColorSequence.new(Color3.new()).Keypoints, 2)
+	equal(TweenInfo.new().EasingStyle, Enum.EasingStyle.Quad)
+	equal(typeof(RaycastParams.new()) .. typeof(Random.new()) .. type(NumberRange.new(1)), "RaycastParamsRandomuserdata")
+	throws("cannot be assigned to", function()
+		PathWaypoint.new().Label = "Changed"
+	end)
+end)
+
+prowl.test("enum items are unique, and strict", function()
+	equal(({ [Enum.Material.Wood] = true })[Enum.Material:FromName("Wood")], true)
+	equal(tostring(Enum.PathStatus.NoPath) .. Enum.PathStatus.NoPath.Value, "Enum.PathStatus.NoPath5")
+	equal(Enum.RaycastFilterType.Whitelist, Enum.RaycastFilterType.Include)
+	equal(#Enum.PathWaypointAction:GetEnumItems(), 3)
+	throws("--extensions", function()
+		return Enum.PathWaypointAction.Climb
+	end)
+end)

@@ -1,0 +1,83 @@
+local prowl = require("@prowl")
+local kit = require("./kit")
+
+local make, block, equal, near = kit.make, kit.block, kit.equal, kit.near
+local V = Vector3.new
+
+prowl.test("a model pivots with its parts", function()
+	local model = make("Model", nil, workspace)
+	local hub = make("Part", { Anchored = true, Size = V(2, 2, 2), Position = V(0, 50, 0) }, model)
+	local tip = make("Part", { Anchored = true, Size = V(2, 2, 2), Position = V(0, 50, -4) }, model)
+	near(model:GetPivot().Position, V(0, 50, -2))
+	near(model:GetExtentsSize(), V(2, 2, 6))
+	model.PrimaryPart = hub
+	local goal = CFrame.new(10, 60, 0) * CFrame.Angles(0, math.pi / 2, 0)
+	model:PivotTo(goal)
+	equal(hub.CFrame, goal)
+	near(tip.Position, V(6, 60, 0))
+	equal(tip.Orientation, V(0, 90, 0))
+	model:ScaleTo(2)
+	near(tip.Position + tip.Size, V(6, 64, 4))
+	model:MoveTo(V(70, 1, 0))
+	near(hub.Position, V(70, 6, 0), 0.05)
+end)
+
+prowl.test("welds carry parts, and attachments follow", function()
+	local base = block(V(0, 50, 0), Vector3.one)
+	local snapped, held = make("Part", nil, workspace), make("Part", { Position = V(5, 50, 0) }, workspace)
+	local weld = make("Weld", { Part0 = base, Part1 = snapped, C0 = CFrame.new(0, 3, 0) }, base)
+	make("WeldConstraint", { Part0 = base, Part1 = held }, base)
+	local attachment = make("Attachment", { Position = V(1, 0, 0) }, held)
+	near(snapped.Position, V(0, 53, 0))
+	base.CFrame = CFrame.new(0, 40, 50) * CFrame.Angles(0, math.pi, 0)
+	task.wait(0.5)
+	near(attachment.WorldPosition, V(-6, 40, 50))
+	assert(held:IsGrounded() and not held:CanSetNetworkOwnership())
+	weld:Destroy()
+	base.CFrame += V(9, 0, 0)
+	near(snapped.Position * V(1, 0, 1), V(0, 0, 50))
+end)
+
+prowl.test("a new loose part falls, touches and rests", function()
+	local crate = make("Part", { Name = "Crate", Size = V(2, 2, 2), Position = V(30, 20, 0) }, workspace)
+	local story = kit.listen({ ground = workspace.Ground.Touched })
+	task.wait(2)
+	near(crate.Position, V(30, 1, 0), 0.06)
+	equal(story(), "ground(Crate)")
+	crate.CanCollide = false
+	crate.Velocity = V(0, -1, 0)
+	prowl.waitUntil(function()
+		return crate.Parent == nil
+	end)
+end)
+
+prowl.test("a fast shot hits a thin target", function()
+	local target = prowl.addRig("Target", V(-30, 0, 30))
+	local shot = make("Part", { Size = V(0.4, 0.4, 0.4), Position = V(-30, 3, -30), CanCollide = false }, workspace)
+	make("BodyVelocity", { Velocity = V(0, 0, 300), MaxForce = Vector3.one * math.huge }, shot)
+	equal(shot.Touched:Wait().Parent, target)
+end)
+
+prowl.test("a walker touches a pad and leaves it, but a moved anchored part touches nothing", function()
+	local pad = block(V(-30, 0.1, 0), V(4, 0.2, 4), { CanCollide = false })
+	local touches = 0
+	pad.Touched:Connect(function(limb)
+		assert(limb.Name:find("Leg"))
+		touches += 1
+	end)
+	local story = kit.listen({ left = pad.TouchEnded })
+	block(V(-30, 9, 0), Vector3.one).Position = pad.Position
+	local rig = prowl.addRig("Walker", V(-30, 0, -10))
+	assert(prowl.walk(rig, V(-30, 0, 10)))
+	equal(touches, 2)
+	assert(story():find("Left Leg"))
+end)
+
+prowl.test("an explosion kills those with no force field", function()
+	local bare, shielded = prowl.addRig("Bare", V(-30, 0, 0)), prowl.addRig("Shielded", V(-30, 0, 4))
+	make("ForceField", nil, shielded)
+	task.wait()
+	make("Explosion", { Position = V(-30, 3, 2), BlastRadius = 6 }, workspace)
+	bare.Humanoid.Died:Wait()
+	equal(shielded.Humanoid.Health, 100)
+end)

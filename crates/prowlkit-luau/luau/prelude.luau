@@ -18,7 +18,7 @@ local function proceed(step: any, ...: any): ...any
 	elseif step == true then
 		return yield()
 	end
-	return step(...)
+	return (step :: Function)(...)
 end
 
 local function yielding(binding: Function): Function

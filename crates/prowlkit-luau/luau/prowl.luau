@@ -1,7 +1,7 @@
 --!strict
 -- The helpers of @prowl that an ordinary script could have written.
 
-local prowl: any = ...
+local prowl: { [string]: any } = ...
 
 local PATIENCE = 10
 local ARRIVAL = 3

@@ -16,7 +16,7 @@ export type Prowl = {
 	-- Declares a test, which runs in a fresh world for at most `seconds` of simulated time.
 	test: (name: string, body: () -> (), seconds: number?) -> (),
 	-- Adds a Humanoid rig to Workspace, with its root 3 studs above `feet`.
-	addRig: (name: string, feet: Vector3, rigType: (Enum.HumanoidRigType | "R6" | "R15")?) -> Model,
+	addRig: (name: string, feet: Vector3, rigType: (EnumItem | "R6" | "R15")?) -> Model,
 	-- Has a player join, and returns once their character stands at `feet` or at a spawn point.
 	addPlayer: (name: string, feet: Vector3?) -> Player,
 	-- Walks a player or a rig along a path. Returns whether it arrived and, if not, why.

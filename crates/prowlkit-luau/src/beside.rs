@@ -39,7 +39,8 @@ impl Host {
                 _ => None,
             })
             .collect();
-        let seen: Vec<_> = simulation.agents().map(|agent| Seen::new(agent, !puppets.0.contains_key(&agent.id()))).collect();
+        let seen: Vec<_> =
+            simulation.agents().map(|agent| Seen::new(agent, !puppets.0.contains_key(&agent.id()))).collect();
         let (until, mut was_led) = (simulation.time() - FRAME_SECONDS / 2.0, Vec::new());
         self.with_world(simulation.world_mut(), |vm| {
             // The place's scripts connect to PlayerAdded before anybody joins.
@@ -88,8 +89,11 @@ impl Puppets {
             let former = respawned.iter().find(|it| it.1 == agent.id && game.exists(it.0)).map(|it| it.0);
             let feet = agent.feet;
             let puppet = if agent.tags.iter().any(|tag| tag == PLAYER_TAG) {
-                let player = former.filter(|&it| game[it].is_a("Player")).unwrap_or_else(|| game.join(&agent.name));
-                game.after_handlers(player, move |game, player| game.load_character(player, Some(feet), |_, _| {}));
+                let player =
+                    former.filter(|&it| game[it].is_a("Player")).unwrap_or_else(|| game.join(&agent.name));
+                game.after_handlers(player, move |game, player| {
+                    game.load_character(player, Some(feet), |_, _| {})
+                });
                 player
             } else {
                 former.into_iter().for_each(|corpse| game.destroy(corpse));
@@ -126,7 +130,12 @@ impl Puppets {
     }
 }
 
-fn pass_back(game: &Game, humanoid: Id, agent: &Seen, simulation: &mut Simulation) -> Result<(), prowlkit_sim::StaleAgent> {
+fn pass_back(
+    game: &Game,
+    humanoid: Id,
+    agent: &Seen,
+    simulation: &mut Simulation,
+) -> Result<(), prowlkit_sim::StaleAgent> {
     let gained = game.get::<f32>(humanoid, "Health") - agent.health;
     simulation.heal(agent.id, gained)?;
     simulation.damage(agent.id, -gained, None)?;

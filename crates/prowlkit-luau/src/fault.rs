@@ -6,6 +6,12 @@ pub struct Fault(pub String);
 
 pub type Result<T> = std::result::Result<T, Fault>;
 
+impl Fault {
+    pub fn not_simulated(owner: &str, member: &str) -> Self {
+        Self(format!("{owner}.{member} exists on Roblox, but Prowlkit does not simulate it"))
+    }
+}
+
 impl From<&str> for Fault {
     fn from(message: &str) -> Self {
         Self(message.to_owned())

@@ -30,7 +30,10 @@ impl ScriptFile {
             let path = fs::canonicalize(given)?;
             let metadata = fs::metadata(&path)?;
             if !metadata.is_file() || metadata.len() > LARGEST {
-                return Err(std::io::Error::other(format!("a script is a file of at most {} MiB", LARGEST >> 20)));
+                return Err(std::io::Error::other(format!(
+                    "a script is a file of at most {} MiB",
+                    LARGEST >> 20
+                )));
             }
             let source = fs::read_to_string(&path)?.into();
             let folder = path.parent().unwrap_or(&path).to_owned();
@@ -60,7 +63,8 @@ impl ScriptFile {
     pub(crate) fn find_module(&self, relative: &Path) -> Result<Self, Fault> {
         let base = self.path.with_file_name(relative);
         let is_allowed = |path: &PathBuf| {
-            path.starts_with(&self.folder) && path.extension().is_some_and(|end| end == "luau" || end == "lua")
+            path.starts_with(&self.folder)
+                && path.extension().is_some_and(|end| end == "luau" || end == "lua")
         };
         let candidates = [".luau", ".lua", "/init.luau", "/init.lua"].into_iter().filter_map(|ending| {
             let mut path = base.clone().into_os_string();
@@ -69,7 +73,10 @@ impl ScriptFile {
         });
         // One message for missing and for forbidden files, so that scripts cannot probe the disk.
         let Some(path) = candidates.into_iter().find(is_allowed) else {
-            fail!("cannot require \"{}\": there is no such Luau module in the script's folder or below it", relative.display())
+            fail!(
+                "cannot require \"{}\": there is no such Luau module in the script's folder or below it",
+                relative.display()
+            )
         };
         let name = path.strip_prefix(&self.folder).unwrap_or(&path).display().to_string();
         let module = Self::open(&path).map_err(|_| Fault(format!("cannot read {name} as UTF-8 text")))?;

@@ -93,7 +93,7 @@ impl Host {
 
     /// What has been printed, warned of and thrown since the last call.
     pub fn take_output(&mut self) -> Vec<Output> {
-        std::mem::take(&mut self.vm.game.borrow_mut().log.output)
+        self.vm.game.borrow_mut().log.take_output()
     }
 
     /// Every distinct error that no script caught.
@@ -170,10 +170,7 @@ pub(crate) fn start_scripts(vm: &Vm) {
 }
 
 fn resume_due(vm: &Vm, stage: Stage) {
-    let mut game = vm.game.borrow_mut();
-    let frame = game.clock.frame;
-    let due = game.scheduler.take_due(frame, stage);
-    drop(game);
+    let due = vm.game.borrow_mut().take_due(stage);
     due.into_iter().for_each(|job| vm.perform(job));
     vm.resume_after(|_| {});
 }

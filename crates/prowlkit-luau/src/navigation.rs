@@ -82,7 +82,11 @@ impl Game {
     }
 
     /// Runs `work` with a Path's route and its navmesh, brought up to date with the world.
-    fn with_mesh<T>(&mut self, path: Id, work: impl FnOnce(&mut Route, &mut NavMesh, &prowlkit_world::World) -> T) -> Result<T> {
+    fn with_mesh<T>(
+        &mut self,
+        path: Id,
+        work: impl FnOnce(&mut Route, &mut NavMesh, &prowlkit_world::World) -> T,
+    ) -> Result<T> {
         self.sync_world();
         let Navigation { meshes, routes, .. } = &mut self.navigation;
         let route = routes.get_mut(path).ok_or("this Path did not come from PathfindingService")?;
@@ -113,7 +117,9 @@ impl Game {
                 route.options.max_nodes = Some((seconds * NODES_PER_SECOND) as u32);
             }
             let found = mesh.find_path_on_demand(world, from, to, &route.options).ok();
-            let status = found.as_ref().map_or("NoPath", |it| if it.partial.is_some() { "ClosestNoPath" } else { "Success" });
+            let status = found
+                .as_ref()
+                .map_or("NoPath", |it| if it.partial.is_some() { "ClosestNoPath" } else { "Success" });
             (route.ends, route.found) = (Some((from, to)), found.map(PathWatch::new));
             status
         });
@@ -152,7 +158,8 @@ impl Game {
     }
 
     pub fn first_blocked(&mut self, path: Id, from_index: usize) -> Option<usize> {
-        self.with_mesh(path, |route, mesh, _| mesh.first_blocked(route.found.as_ref()?.path(), from_index)).ok()?
+        self.with_mesh(path, |route, mesh, _| mesh.first_blocked(route.found.as_ref()?.path(), from_index))
+            .ok()?
     }
 
     /// Why a Path's last computation did not arrive. `None` if it did.

@@ -72,7 +72,8 @@ impl Host {
         if recorder.is_due(time) {
             recorder.record_world(time, world);
             game.navigation.meshes().iter().for_each(|mesh| recorder.record_navmesh(time, mesh));
-            let actors = cast.into_iter().map(|(humanoid, it)| game.record_character(time, humanoid, it, recorder));
+            let actors =
+                cast.into_iter().map(|(humanoid, it)| game.record_character(time, humanoid, it, recorder));
             let snapshot = StateSnapshot { time, actors: actors.collect() };
             recorder.record_snapshot(&snapshot);
         }
@@ -98,7 +99,8 @@ impl Game {
             Some((humanoid, character))
         };
         // Looking on must not count as a script's work.
-        let mut cast = self.meter.unmetered(|| Vec::from_iter(self.characters.active.iter().filter_map(describe)));
+        let mut cast =
+            self.meter.unmetered(|| Vec::from_iter(self.characters.active.iter().filter_map(describe)));
         cast.sort_unstable_by_key(|(_, character)| character.id);
         cast
     }
@@ -107,17 +109,27 @@ impl Game {
         for &path in &self.navigation.fresh {
             let waypoints = self.waypoints(path);
             let Some(start) = waypoints.first() else { continue };
-            let distances = cast.iter().map(|(_, character)| (character.position.distance(start.position), character.id));
+            let distances =
+                cast.iter().map(|(_, character)| (character.position.distance(start.position), character.id));
             if let Some((..PATH_REACH, id)) = distances.min_by(|a, b| a.0.total_cmp(&b.0)) {
                 recorder.record_path(time, OWN_ID | id as u64, waypoints);
             }
         }
     }
 
-    fn record_character(&self, time: f64, humanoid: Id, character: Character, recorder: &mut Recorder) -> ActorState {
+    fn record_character(
+        &self,
+        time: f64,
+        humanoid: Id,
+        character: Character,
+        recorder: &mut Recorder,
+    ) -> ActorState {
         let Character { name, position, facing, state, health, is_player, .. } = character;
         let (id, size) = (OWN_ID | character.id as u64, self.characters.humanoids[humanoid].size());
-        recorder.introduce(id, Actor { name, is_player, radius: 2.0 * size.radius, height: size.height, sight: None });
+        recorder.introduce(
+            id,
+            Actor { name, is_player, radius: 2.0 * size.radius, height: size.height, sight: None },
+        );
         recorder.record_fact(time, id, "Health", f64::from(health));
         for (key, value) in self[humanoid].parent.iter().flat_map(|&model| &self[model].attributes) {
             match *value {

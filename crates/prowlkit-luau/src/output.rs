@@ -42,13 +42,21 @@ impl ScriptError {
         let (message, frames) = report.rsplit_once("stack traceback:").unwrap_or((report, ""));
         let is_ours = |frame: &str| frame.starts_with("[C]") || frame.starts_with(PRELUDE_NAME);
         let frames = frames.lines().map(str::trim).filter(|frame| !frame.is_empty() && !is_ours(frame));
-        let traceback: Vec<_> = frames.map(|frame| frame.trim_end_matches(": in ?").to_owned()).collect();
+        let traceback: Vec<String> =
+            frames.map(|frame| frame.split(": in function <").take(1).collect()).collect();
         let (mut place, message) = split_place(message.trim_end());
         if place.is_none_or(|(script, _)| is_ours(script)) {
             place = traceback.first().and_then(|frame| split_place(frame).0);
         }
         let script = place.map_or(script, |place| place.0).to_owned();
-        Self { script, line: place.map(|place| place.1), message: message.to_owned(), traceback, time, count: 1 }
+        Self {
+            script,
+            line: place.map(|place| place.1),
+            message: message.to_owned(),
+            traceback,
+            time,
+            count: 1,
+        }
     }
 }
 
@@ -71,15 +79,35 @@ impl fmt::Display for ScriptError {
     }
 }
 
+/// The most text that waits to be taken, in bytes. More is dropped.
+const MOST_UNTAKEN: usize = 64 << 20;
+
 #[derive(Default)]
 pub struct Log {
-    pub output: Vec<Output>,
+    output: Vec<Output>,
+    /// The bytes of text that have been offered for `output`.
+    untaken: usize,
     errors: Vec<ScriptError>,
     /// Where each distinct error is, so that one in every frame is reported once.
     places: FxHashMap<(String, Option<u32>, String), usize>,
 }
 
 impl Log {
+    pub fn take_output(&mut self) -> Vec<Output> {
+        self.untaken = 0;
+        std::mem::take(&mut self.output)
+    }
+
+    fn write(&mut self, kind: fn(String) -> Output, text: String) {
+        let had_room = self.untaken <= MOST_UNTAKEN;
+        self.untaken += size_of::<Output>() + text.len();
+        if self.untaken <= MOST_UNTAKEN {
+            self.output.push(kind(text));
+        } else if had_room {
+            self.output.push(Output::Warning(format!("output past {} MiB is left out", MOST_UNTAKEN >> 20)));
+        }
+    }
+
     pub fn errors(&self) -> &[ScriptError] {
         &self.errors
     }
@@ -94,20 +122,21 @@ impl Log {
 
 impl Game {
     pub fn print(&mut self, text: String) {
-        self.hold(size_of::<Output>() + text.len());
-        self.log.output.push(Output::Print(text));
+        self.meter.spend(text.len() / 16);
+        self.log.write(Output::Print, text);
     }
 
     pub fn warn(&mut self, text: String) {
-        self.hold(size_of::<Output>() + text.len());
-        self.log.output.push(Output::Warning(text));
+        self.meter.spend(text.len() / 16);
+        self.log.write(Output::Warning, text);
     }
 
     /// Records an error of the running script.
     pub fn report(&mut self, report: &str) {
         let error = ScriptError::parse(report, &self.scheduler.run.name, self.clock.now());
         let next = self.log.errors.len();
-        let place = *self.log.places.entry((error.script.clone(), error.line, error.message.clone())).or_insert(next);
+        let place =
+            *self.log.places.entry((error.script.clone(), error.line, error.message.clone())).or_insert(next);
         if let Some(known) = self.log.errors.get_mut(place) {
             known.count += 1;
         } else {

@@ -71,16 +71,28 @@ impl<'a> Tester<'a> {
             return Ok(Vec::from_iter(is_wanted.then_some(result)));
         }
         drop(trial);
-        wanted.into_par_iter().map(|index| Ok(self.conclude(self.declare(file, None)?.0, file, index))).collect()
+        wanted
+            .into_par_iter()
+            .map(|index| Ok(self.conclude(self.declare(file, None)?.0, file, index)))
+            .collect()
     }
 
     /// Runs one test again, exactly as before, into a recorder.
-    pub fn record(&self, file: &ScriptFile, index: usize, recorder: &mut Recorder) -> Result<TestResult, HostError> {
+    pub fn record(
+        &self,
+        file: &ScriptFile,
+        index: usize,
+        recorder: &mut Recorder,
+    ) -> Result<TestResult, HostError> {
         Ok(self.conclude(self.declare(file, Some(recorder))?.0, file, index))
     }
 
     /// Runs a file to its end, and returns the names of the tests that it declared.
-    fn declare<'r>(&self, file: &ScriptFile, recorder: Option<&'r mut Recorder>) -> Result<(Trial<'r>, Vec<Name>), HostError> {
+    fn declare<'r>(
+        &self,
+        file: &ScriptFile,
+        recorder: Option<&'r mut Recorder>,
+    ) -> Result<(Trial<'r>, Vec<Name>), HostError> {
         let (began, mut world) = (Instant::now(), self.world.clone());
         let host = Host::new(&mut world, self.place, &self.options)?;
         let mut trial = Trial { host, world, recorder, began };
@@ -99,7 +111,9 @@ impl<'a> Tester<'a> {
     fn conclude(&self, mut trial: Trial, file: &ScriptFile, index: usize) -> TestResult {
         let case = trial.host.vm.game.borrow().harness.cases.get(index).cloned();
         if let Some(case) = &case {
-            trial.host.with_world(&mut trial.world, |vm| vm.resume_after(|game| game.start_watched(&vm.lua, case.body.clone())));
+            trial.host.with_world(&mut trial.world, |vm| {
+                vm.resume_after(|game| game.start_watched(&vm.lua, case.body.clone()))
+            });
             trial.play(case.timeout.unwrap_or(self.timeout));
         }
         let mut output = trial.host.take_output();
@@ -138,7 +152,8 @@ impl Trial<'_> {
 
     fn report_timeout(&self, thread: &Thread, seconds: f64) {
         let mut game = self.host.vm.game.borrow_mut();
-        let frames = game.cache.prelude("traceback").and_then(|traceback| Ok(traceback.call::<String>(thread)?));
+        let frames =
+            game.cache.prelude("traceback").and_then(|traceback| Ok(traceback.call::<String>(thread)?));
         let frames = frames.unwrap_or_default().replace(" function ", ": in function ");
         game.report(&format!("the test is still waiting after {seconds} s\nstack traceback:\n{frames}"));
     }

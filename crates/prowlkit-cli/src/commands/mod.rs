@@ -6,6 +6,7 @@ mod completions;
 mod init;
 mod path;
 mod run;
+mod test;
 
 use crate::outcome::Outcome;
 
@@ -15,6 +16,7 @@ pub enum Command {
     Path(path::Args),
     Check(check::Args),
     Run(run::Args),
+    Test(test::Args),
     Init(init::Args),
     Completions(completions::Args),
 }
@@ -26,6 +28,7 @@ impl Command {
             Self::Path(args) => path::run(args),
             Self::Check(args) => check::run(args),
             Self::Run(args) => run::run(args),
+            Self::Test(args) => test::run(args),
             Self::Init(args) => init::run(args),
             Self::Completions(args) => completions::run(args),
         }

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use miette::{IntoDiagnostic, ensure};
-use prowlkit::luau::{HostOptions, Limits, Output, ScriptError, ScriptFile, TYPE_DEFINITIONS, TestResult, Tester};
+use prowlkit::luau::{
+    HostOptions, Limits, Output, ScriptError, ScriptFile, TYPE_DEFINITIONS, TestResult, Tester,
+};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -74,7 +76,8 @@ const MILLION: u64 = 1_000_000;
 
 impl HostArgs {
     pub fn options(&self, seed: u64) -> HostOptions {
-        let limits = Limits { steps: self.script_steps * MILLION, memory: (self.script_memory << 20) as usize };
+        let limits =
+            Limits { steps: self.script_steps * MILLION, memory: (self.script_memory << 20) as usize };
         HostOptions { seed, extensions: self.extensions, place_scripts: !self.no_scripts, limits }
     }
 }
@@ -107,8 +110,11 @@ pub fn run(args: Args) -> Outcome {
         say!("{}", TYPE_DEFINITIONS.trim_end());
         return Ok(Answer::Yes);
     };
-    let files: Vec<_> = args.files.iter().map(ScriptFile::open).collect::<Result<_, _>>().into_diagnostic()?;
-    let level = args::LevelArgs::open(place, &args.units)?;
+    args.files.iter().chain([place]).for_each(|path| crate::files::protect(path));
+    let files: Vec<_> =
+        args.files.iter().map(ScriptFile::open).collect::<Result<_, _>>().into_diagnostic()?;
+    let level = prowlkit::open_level(place, args.units.get())?;
+    args::show_warnings(&level);
     let replay = args.replay.start(place)?;
     let tester = Tester {
         options: args.host.options(args.seed),
@@ -121,7 +127,8 @@ pub fn run(args: Args) -> Outcome {
     let suites: Vec<Suite> = suites.collect::<Result<_, _>>().into_diagnostic()?;
     drop(spinner);
 
-    let tests: Vec<_> = suites.iter().flat_map(|suite| suite.results.iter().map(|it| (&suite.file, it))).collect();
+    let tests: Vec<_> =
+        suites.iter().flat_map(|suite| suite.results.iter().map(|it| (&suite.file, it))).collect();
     ensure!(!tests.is_empty(), "no test's name contains \"{}\"", args.filter);
     let failed = tests.iter().filter(|(_, result)| !result.errors.is_empty()).count();
     if args.json {
@@ -146,7 +153,14 @@ pub fn run(args: Args) -> Outcome {
 impl<'a> JsonTest<'a> {
     fn new(file: &'a ScriptFile, result: &'a TestResult) -> Self {
         let TestResult { name, errors, seconds, .. } = result;
-        Self { file: file.name(), name, passed: errors.is_empty(), seconds: *seconds, errors, output: output(result) }
+        Self {
+            file: file.name(),
+            name,
+            passed: errors.is_empty(),
+            seconds: *seconds,
+            errors,
+            output: output(result),
+        }
     }
 }
 
@@ -168,7 +182,12 @@ fn tell(suite: &Suite) {
     say!("{}", suite.file.name());
     for result in &suite.results {
         let failure = failure(result);
-        say!("  {}  {} ({:.1} s)", if failure.is_some() { "FAIL" } else { "ok  " }, result.name, result.seconds);
+        say!(
+            "  {}  {} ({:.1} s)",
+            if failure.is_some() { "FAIL" } else { "ok  " },
+            result.name,
+            result.seconds
+        );
         for line in output(result).iter().chain(&failure).flat_map(|text| text.lines()) {
             say!("        {line}");
         }
@@ -182,5 +201,8 @@ fn write_junit(path: &Path, suites: &[Suite]) -> miette::Result<()> {
         failure: failure(result),
         output: output(result).join("\n"),
     };
-    junit::write(path, suites.iter().map(|suite| (suite.file.name().to_owned(), suite.results.iter().map(case).collect())))
+    junit::write(
+        path,
+        suites.iter().map(|suite| (suite.file.name().to_owned(), suite.results.iter().map(case).collect())),
+    )
 }

@@ -6,4 +6,5 @@ mod manual;
 mod navmesh;
 mod pictures;
 mod run;
+mod scripts;
 mod support;

@@ -17,33 +17,59 @@ const ATTRIBUTE_TYPES: &str = "nil string boolean number Vector2 Vector3 CFrame 
     NumberRange NumberSequence ColorSequence Rect Font EnumItem Instance";
 
 pub static API: &[Members] = &[
-    ("Instance", &[
-        ("AddTag", Method(|game, id, args| set_tag(game, id, args, true))),
-        ("AttributeChanged", Event),
-        ("GetAttribute", Method(|game, id, args| reply(game.attribute(id, &args.get::<Name>(0)?).map(as_read)))),
-        ("GetAttributeChangedSignal", Method(|_, id, args| signal("GetAttributeChangedSignal", id, args))),
-        ("GetAttributes", Method(|game, id, _| {
-            reply(Datum::Map(game[id].attributes.iter().map(|(name, value)| (name.clone(), as_read(value))).collect()))
-        })),
-        ("GetTags", Method(|game, id, _| reply(Datum::list(game[id].tags.clone())))),
-        ("HasTag", Method(|game, id, args| reply(game.has_tag(id, &args.get(0)?)))),
-        ("RemoveTag", Method(|game, id, args| set_tag(game, id, args, false))),
-        ("SetAttribute", Method(set_attribute)),
-    ]),
-    ("CollectionService", &[
-        ("AddTag", Method(|game, _, args| set_tag(game, args.get(0)?, args.skip(1), true))),
-        ("GetAllTags", Method(|game, _, _| reply(Datum::list(game.tree.tagged.keys().cloned())))),
-        ("GetInstanceAddedSignal", Method(|_, id, args| signal("GetInstanceAddedSignal", id, args))),
-        ("GetInstanceRemovedSignal", Method(|_, id, args| signal("GetInstanceRemovedSignal", id, args))),
-        ("GetTagged", Method(|game, _, args| {
-            reply(Datum::list(game.tree.tagged.get(&args.get::<Name>(0)?).into_iter().flatten().copied()))
-        })),
-        ("GetTags", Method(|game, _, args| reply(Datum::list(game[args.get(0)?].tags.clone())))),
-        ("HasTag", Method(|game, _, args| reply(game.has_tag(args.get(0)?, &args.get(1)?)))),
-        ("RemoveTag", Method(|game, _, args| set_tag(game, args.get(0)?, args.skip(1), false))),
-        ("TagAdded", Event),
-        ("TagRemoved", Event),
-    ]),
+    (
+        "Instance",
+        &[
+            ("AddTag", Method(|game, id, args| set_tag(game, id, args, true))),
+            ("AttributeChanged", Event),
+            (
+                "GetAttribute",
+                Method(|game, id, args| reply(game.attribute(id, &args.get::<Name>(0)?).map(as_read))),
+            ),
+            (
+                "GetAttributeChangedSignal",
+                Method(|_, id, args| signal("GetAttributeChangedSignal", id, args)),
+            ),
+            (
+                "GetAttributes",
+                Method(|game, id, _| {
+                    reply(Datum::Map(
+                        game[id]
+                            .attributes
+                            .iter()
+                            .map(|(name, value)| (name.clone(), as_read(value)))
+                            .collect(),
+                    ))
+                }),
+            ),
+            ("GetTags", Method(|game, id, _| reply(Datum::list(game[id].tags.clone())))),
+            ("HasTag", Method(|game, id, args| reply(game.has_tag(id, &args.get(0)?)))),
+            ("RemoveTag", Method(|game, id, args| set_tag(game, id, args, false))),
+            ("SetAttribute", Method(set_attribute)),
+        ],
+    ),
+    (
+        "CollectionService",
+        &[
+            ("AddTag", Method(|game, _, args| set_tag(game, args.get(0)?, args.skip(1), true))),
+            ("GetAllTags", Method(|game, _, _| reply(Datum::list(game.tree.tagged.keys().cloned())))),
+            ("GetInstanceAddedSignal", Method(|_, id, args| signal("GetInstanceAddedSignal", id, args))),
+            ("GetInstanceRemovedSignal", Method(|_, id, args| signal("GetInstanceRemovedSignal", id, args))),
+            (
+                "GetTagged",
+                Method(|game, _, args| {
+                    reply(Datum::list(
+                        game.tree.tagged.get(&args.get::<Name>(0)?).into_iter().flatten().copied(),
+                    ))
+                }),
+            ),
+            ("GetTags", Method(|game, _, args| reply(Datum::list(game[args.get(0)?].tags.clone())))),
+            ("HasTag", Method(|game, _, args| reply(game.has_tag(args.get(0)?, &args.get(1)?)))),
+            ("RemoveTag", Method(|game, _, args| set_tag(game, args.get(0)?, args.skip(1), false))),
+            ("TagAdded", Event),
+            ("TagRemoved", Event),
+        ],
+    ),
 ];
 
 impl Game {
@@ -58,7 +84,10 @@ impl Game {
         if *old.unwrap_or(&Datum::Nil) == value {
             return;
         }
-        self.grow(id, (name.len() + value.weight()).saturating_sub(old.map_or(0, |old| name.len() + old.weight())));
+        self.grow(
+            id,
+            (name.len() + value.weight()).saturating_sub(old.map_or(0, |old| name.len() + old.weight())),
+        );
         let attributes = &mut self[id].attributes;
         match (attributes.iter().position(|(key, _)| key == name), value) {
             (Some(place), Datum::Nil) => _ = attributes.remove(place),
@@ -82,7 +111,9 @@ fn set_attribute(game: &mut Game, id: Id, args: Args) -> Outcome {
     let name: Name = args.get(0)?;
     let is_spelt_well = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-/".contains(&byte));
     if !is_spelt_well || !(1..=100).contains(&name.len()) || name.starts_with("RBX") {
-        fail!("Attribute name \"{name}\" is not allowed: use 1 to 100 letters, digits or ._-/ and no RBX prefix");
+        fail!(
+            "Attribute name \"{name}\" is not allowed: use 1 to 100 letters, digits or ._-/ and no RBX prefix"
+        );
     }
     let value = match args.datum(1) {
         Datum::Record(handle) if handle.is(&INSTANCE_HANDLE) => handle.values().first().cloned().into(),

@@ -2,7 +2,7 @@
 
 use glam::{EulerRot, Mat3, Vec3};
 
-use super::Binding::{Checked, Computed, Initially, Kept, Method, Watched};
+use super::Binding::{Checked, Computed, Initially, Kept, Method, Unsettable, Watched};
 use super::{Binding, Members, typed};
 use crate::data::{Datum, Frame, frame};
 use crate::fault::Result;
@@ -24,45 +24,112 @@ macro_rules! aspect {
     ($in_world:literal, $read:expr, $write:expr) => {
         Computed(
             |game, id| $read(&frame_of(game, id, $in_world)).into(),
-            Some(|game, id, value| set_frame(game, id, $in_world, $write(&frame_of(game, id, $in_world), typed(&value)))),
+            Some(|game, id, value| {
+                set_frame(game, id, $in_world, $write(&frame_of(game, id, $in_world), typed(&value)))
+            }),
         )
     };
 }
 
 pub static API: &[Members] = &[
-    ("Attachment", &[
-        ("Axis", aspect!(false, axis, with_axis)),
-        ("CFrame", Checked(|game, id, frame| set_frame(game, id, false, typed(&frame)))),
-        ("Orientation", aspect!(false, orientation, with_orientation)),
-        ("Position", aspect!(false, position, with_position)),
-        ("SecondaryAxis", aspect!(false, secondary_axis, with_secondary_axis)),
-        ("WorldAxis", aspect!(true, axis, with_axis)),
-        ("WorldCFrame", aspect!(true, Frame::clone, |_, frame| frame)),
-        ("WorldOrientation", aspect!(true, orientation, with_orientation)),
-        ("WorldPosition", aspect!(true, position, with_position)),
-        ("WorldSecondaryAxis", aspect!(true, secondary_axis, with_secondary_axis)),
-    ]),
-    ("JointInstance", &[("Active", IS_ACTIVE), ("C0", JOINS), ("C1", JOINS), ("Enabled", JOINS), ("Part0", JOINS), ("Part1", JOINS)]),
-    ("Motor", &[("SetDesiredAngle", Method(|game, id, args| {
-        game.store(id, "DesiredAngle", args.get::<f32>(0)?);
-        done()
-    }))]),
-    ("WeldConstraint", &[
-        ("Active", IS_ACTIVE),
-        ("Enabled", Initially(|| true.into())),
-        ("Enabled", JOINS),
-        ("Part0", JOINS),
-        ("Part1", JOINS),
-    ]),
-    ("Constraint", &[
-        ("Active", Computed(|game, id| (game[id].in_workspace && game.get(id, "Enabled")).into(), None)),
-        ("Attachment0", JOINS),
-        ("Attachment1", JOINS),
-        ("Enabled", JOINS),
-    ]),
-    ("AlignPosition", &[("MaxForce", Kept), ("MaxVelocity", Kept), ("Mode", Kept), ("Position", Kept), ("Responsiveness", Kept), ("RigidityEnabled", Kept)]),
-    ("AlignOrientation", &[("CFrame", Kept), ("MaxAngularVelocity", Kept), ("Mode", Kept), ("Responsiveness", Kept), ("RigidityEnabled", Kept)]),
-    ("LinearVelocity", &[("LineVelocity", Kept), ("MaxForce", Kept), ("PlaneVelocity", Kept), ("RelativeTo", Kept), ("VectorVelocity", Kept)]),
+    (
+        "Attachment",
+        &[
+            ("Axis", aspect!(false, axis, with_axis)),
+            ("CFrame", Checked(|game, id, frame| set_frame(game, id, false, typed(&frame)))),
+            ("Orientation", aspect!(false, orientation, with_orientation)),
+            ("Position", aspect!(false, position, with_position)),
+            ("SecondaryAxis", aspect!(false, secondary_axis, with_secondary_axis)),
+            ("WorldAxis", aspect!(true, axis, with_axis)),
+            ("WorldCFrame", aspect!(true, Frame::clone, |_, frame| frame)),
+            ("WorldOrientation", aspect!(true, orientation, with_orientation)),
+            ("WorldPosition", aspect!(true, position, with_position)),
+            ("WorldSecondaryAxis", aspect!(true, secondary_axis, with_secondary_axis)),
+        ],
+    ),
+    (
+        "JointInstance",
+        &[
+            ("Active", IS_ACTIVE),
+            ("C0", Watched(Game::bend)),
+            ("C1", Watched(Game::bend)),
+            ("Enabled", JOINS),
+            ("Part0", JOINS),
+            ("Part1", JOINS),
+        ],
+    ),
+    (
+        "Motor",
+        &[
+            (
+                "CurrentAngle",
+                Watched(|game, id| {
+                    game.bend(id);
+                    game.start_motor(id);
+                }),
+            ),
+            ("DesiredAngle", Watched(Game::start_motor)),
+            ("MaxVelocity", Watched(Game::start_motor)),
+            (
+                "SetDesiredAngle",
+                Method(|game, id, args| game.assign(id, "DesiredAngle", args.datum(0)).and(done())),
+            ),
+        ],
+    ),
+    ("HingeConstraint", &[("AngularVelocity", Unsettable), ("TargetAngle", Unsettable)]),
+    ("SlidingBallConstraint", &[("TargetPosition", Unsettable), ("Velocity", Unsettable)]),
+    ("LineForce", &[("Magnitude", Unsettable)]),
+    ("Torque", &[("Torque", Unsettable)]),
+    (
+        "WeldConstraint",
+        &[
+            ("Active", IS_ACTIVE),
+            ("Enabled", Initially(|| true.into())),
+            ("Enabled", JOINS),
+            ("Part0", JOINS),
+            ("Part1", JOINS),
+        ],
+    ),
+    (
+        "Constraint",
+        &[
+            ("Active", Computed(|game, id| (game[id].in_workspace && game.get(id, "Enabled")).into(), None)),
+            ("Attachment0", JOINS),
+            ("Attachment1", JOINS),
+            ("Enabled", JOINS),
+        ],
+    ),
+    (
+        "AlignPosition",
+        &[
+            ("MaxForce", Kept),
+            ("MaxVelocity", Kept),
+            ("Mode", Kept),
+            ("Position", Kept),
+            ("Responsiveness", Kept),
+            ("RigidityEnabled", Kept),
+        ],
+    ),
+    (
+        "AlignOrientation",
+        &[
+            ("CFrame", Kept),
+            ("MaxAngularVelocity", Kept),
+            ("Mode", Kept),
+            ("Responsiveness", Kept),
+            ("RigidityEnabled", Kept),
+        ],
+    ),
+    (
+        "LinearVelocity",
+        &[
+            ("LineVelocity", Kept),
+            ("MaxForce", Kept),
+            ("PlaneVelocity", Kept),
+            ("RelativeTo", Kept),
+            ("VectorVelocity", Kept),
+        ],
+    ),
     ("AngularVelocity", &[("AngularVelocity", Kept), ("RelativeTo", Kept)]),
     ("VectorForce", &[("Force", Kept), ("RelativeTo", Kept)]),
     ("BodyPosition", &[("D", Kept), ("MaxForce", Kept), ("P", Kept), ("Position", Kept)]),
@@ -82,7 +149,9 @@ fn set_frame(game: &mut Game, attachment: Id, in_world: bool, frame: Frame) -> R
     if game.store(attachment, "CFrame", Datum::from(local)) {
         game.changed(attachment, "Position");
         game.scene.links_are_stale = true;
-        if let Some(part) = game[attachment].parent.filter(|&it| game.is_part(it) && !game.part(it).joints.is_empty()) {
+        if let Some(part) =
+            game[attachment].parent.filter(|&it| game.is_part(it) && !game.part(it).joints.is_empty())
+        {
             game.regroup_around(part);
         }
     }

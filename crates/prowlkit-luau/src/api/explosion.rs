@@ -13,8 +13,10 @@ const LIFETIME: f64 = 2.0;
 
 const LARGEST_RADIUS: f32 = 100.0;
 
-pub static API: &[Members] =
-    &[("Explosion", &[("BlastRadius", Kept), ("DestroyJointRadiusPercent", Kept), ("Hit", Event), ("Position", Kept)])];
+pub static API: &[Members] = &[(
+    "Explosion",
+    &[("BlastRadius", Kept), ("DestroyJointRadiusPercent", Kept), ("Hit", Event), ("Position", Kept)],
+)];
 
 impl Game {
     /// An Explosion has entered Workspace, and goes off in the next frame.
@@ -28,11 +30,14 @@ impl Game {
     }
 
     fn explode(&mut self, id: Id) {
-        let (centre, radius) = (self.get::<Vec3>(id, "Position"), self.get::<f32>(id, "BlastRadius").min(LARGEST_RADIUS));
+        let (centre, radius) =
+            (self.get::<Vec3>(id, "Position"), self.get::<f32>(id, "BlastRadius").min(LARGEST_RADIUS));
         let deadly = radius * self.get::<f32>(id, "DestroyJointRadiusPercent");
         self.sync_area(&Aabb::around(centre, Vec3::splat(radius)), &|_, _| true);
         for solid in self.world.overlap(&Shape::Ball { radius }, centre, Quat::IDENTITY, Filter::ALL) {
-            let Some((part, solid)) = self.scene.part_of(solid).zip(self.world.solid(solid)) else { continue };
+            let Some((part, solid)) = self.scene.part_of(solid).zip(self.world.solid(solid)) else {
+                continue;
+            };
             let is_deadly = solid.closest_point(centre).distance(centre) < deadly;
             self.fire(id, "Hit", &[part.into(), self.position(part).distance(centre).into()]);
             if is_deadly && self.rig_of(part).is_none_or(|humanoid| !self.is_shielded(humanoid)) {

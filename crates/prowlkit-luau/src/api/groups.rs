@@ -12,15 +12,21 @@ use crate::tree::Id;
 use crate::vm::{Args, Outcome, done, reply};
 
 const SHARED: &[(&str, Binding)] = &[
-    ("CollisionGroupSetCollidable", Method(|game, _, args| {
-        let (first, second) = (group(game, args, 0)?, group(game, args, 1)?);
-        game.world.groups_mut().set_collidable(first, second, args.get(2)?);
-        done()
-    })),
-    ("CollisionGroupsAreCollidable", Method(|game, _, args| {
-        let pair = group(game, args, 0).ok().zip(group(game, args, 1).ok());
-        reply(pair.is_none_or(|(first, second)| game.world.groups().are_collidable(first, second)))
-    })),
+    (
+        "CollisionGroupSetCollidable",
+        Method(|game, _, args| {
+            let (first, second) = (group(game, args, 0)?, group(game, args, 1)?);
+            game.world.groups_mut().set_collidable(first, second, args.get(2)?);
+            done()
+        }),
+    ),
+    (
+        "CollisionGroupsAreCollidable",
+        Method(|game, _, args| {
+            let pair = group(game, args, 0).ok().zip(group(game, args, 1).ok());
+            reply(pair.is_none_or(|(first, second)| game.world.groups().are_collidable(first, second)))
+        }),
+    ),
     ("GetMaxCollisionGroups", Method(|_, _, _| reply(CollisionGroups::MAX))),
     ("GetRegisteredCollisionGroups", Method(registered)),
     ("IsCollisionGroupRegistered", Method(|game, _, args| reply(group(game, args, 0).is_ok()))),
@@ -30,18 +36,27 @@ const SHARED: &[(&str, Binding)] = &[
 pub static API: &[Members] = &[
     ("WorldRoot", SHARED),
     ("PhysicsService", SHARED),
-    ("PhysicsService", &[
-        ("CollisionGroupContainsPart", Method(|game, _, args| {
-            reply(game.group_of(game.argument(args, 1, "BasePart")?) == group(game, args, 0)?)
-        })),
-        ("CreateCollisionGroup", Method(register)),
-        ("GetCollisionGroups", Method(registered)),
-        ("SetPartCollisionGroup", Method(|game, _, args| {
-            group(game, args, 1)?;
-            game.assign(game.argument(args, 0, "BasePart")?, "CollisionGroup", args.datum(1))?;
-            done()
-        })),
-    ]),
+    (
+        "PhysicsService",
+        &[
+            (
+                "CollisionGroupContainsPart",
+                Method(|game, _, args| {
+                    reply(game.group_of(game.argument(args, 1, "BasePart")?) == group(game, args, 0)?)
+                }),
+            ),
+            ("CreateCollisionGroup", Method(register)),
+            ("GetCollisionGroups", Method(registered)),
+            (
+                "SetPartCollisionGroup",
+                Method(|game, _, args| {
+                    group(game, args, 1)?;
+                    game.assign(game.argument(args, 0, "BasePart")?, "CollisionGroup", args.datum(1))?;
+                    done()
+                }),
+            ),
+        ],
+    ),
 ];
 
 impl Game {
@@ -52,7 +67,10 @@ impl Game {
 
 fn group(game: &Game, args: Args, index: usize) -> Result<CollisionGroup> {
     let name: Name = args.get(index)?;
-    game.world.groups().find(&name).ok_or_else(|| Fault(format!("Collision group \"{name}\" is not registered")))
+    game.world
+        .groups()
+        .find(&name)
+        .ok_or_else(|| Fault(format!("Collision group \"{name}\" is not registered")))
 }
 
 fn register(game: &mut Game, _: Id, args: Args) -> Outcome {

@@ -16,132 +16,200 @@ const STATE: &str = "HumanoidStateType";
 const SETS_GAIT: Binding = Watched(Game::refit);
 
 pub static API: &[Members] = &[
-    ("Humanoid", &[
-        ("AddAccessory", Method(|game, id, args| {
-            game.set_parent(game.argument(args, 0, "Accoutrement")?, game[id].parent)?;
-            done()
-        })),
-        ("ApplyDescription", Method(apply_description)),
-        ("ApplyDescriptionAsync", Method(apply_description)),
-        ("ApplyDescriptionReset", Method(apply_description)),
-        ("ApplyDescriptionResetAsync", Method(apply_description)),
-        ("AutoRotate", SETS_GAIT),
-        ("BreakJointsOnDeath", Kept),
-        ("BuildRigFromAttachments", Method(|game, id, _| {
-            game.join_rig(id);
-            done()
-        })),
-        ("ChangeState", Method(|game, id, args| {
-            game.change_state(id, State::from_item(args.item_or(0, STATE, "None")?));
-            done()
-        })),
-        ("Climbing", Event),
-        ("Died", Event),
-        ("EquipTool", Method(|game, id, args| {
-            let tool = game.argument(args, 0, "Tool")?;
-            if game[tool].parent != game[id].parent {
-                game.unequip_tools(id);
-                game.set_parent(tool, game[id].parent)?;
-            }
-            done()
-        })),
-        ("FallingDown", Event),
-        ("FloorMaterial", Initially(|| material("Air"))),
-        ("FreeFalling", Event),
-        ("GetAccessories", Method(|game, id, _| reply(Datum::list(accessories(game, id))))),
-        ("GetAppliedDescription", Method(|game, id, _| {
-            let applied = game.child_of_class(id, "HumanoidDescription").and_then(|it| game.duplicate(it));
-            reply(applied.unwrap_or_else(|| game.create("HumanoidDescription")))
-        })),
-        ("GetMoveVelocity", Method(|game, id, _| {
-            reply(game.root_part(id).map_or(Vec3::ZERO, |root| game.part(root).velocity.with_y(0.0)))
-        })),
-        ("GetState", Method(|game, id, _| reply(game.humanoid(id).state.item()))),
-        ("GetStateEnabled", Method(|game, id, args| reply(game.is_state_enabled(id, args.item(0, STATE)?.value)))),
-        ("GettingUp", Event),
-        ("Health", Initially(|| 100.0.into())),
-        ("Health", Checked(|game, id, health| {
-            game.set_health(id, typed(&health));
-            Ok(())
-        })),
-        ("HealthChanged", Event),
-        ("HipHeight", SETS_GAIT),
-        ("Jump", Watched(|game, id| game.humanoid(id).wants_jump = game.get(id, "Jump"))),
-        ("JumpHeight", SETS_GAIT),
-        ("JumpPower", Checked(|game, id, power| set_clamped(game, id, "JumpPower", &power, 1000.0))),
-        ("Jumping", Event),
-        ("LeftLeg", Computed(|game, id| game.limb(id, "Left Leg").into(), None)),
-        ("MaxHealth", Checked(|game, id, most| {
-            game.store(id, "MaxHealth", typed::<f32>(&most).max(0.0));
-            game.set_health(id, game.get(id, "Health"));
-            Ok(())
-        })),
-        ("MaxSlopeAngle", Checked(|game, id, angle| set_clamped(game, id, "MaxSlopeAngle", &angle, 89.0))),
-        ("Move", Method(|game, id, args| {
-            game.walk_along(id, args.get(0)?);
-            done()
-        })),
-        ("MoveDirection", Kept),
-        ("MoveTo", Method(|game, id, args| {
-            game.move_to(id, args.get(0)?, args.get::<Option<Id>>(1)?.filter(|&part| game.is_part(part)));
-            done()
-        })),
-        ("MoveToFinished", Event),
-        ("PlatformStand", Watched(|game, id| game.hold_state(id, "PlatformStand", State::PlatformStanding))),
-        ("PlatformStanding", Event),
-        ("PlayEmote", IGNORED),
-        ("PlayEmoteAsync", IGNORED),
-        ("Ragdoll", Event),
-        ("RemoveAccessories", Method(|game, id, _| {
-            accessories(game, id).into_iter().for_each(|accessory| game.destroy(accessory));
-            done()
-        })),
-        ("RequiresNeck", Kept),
-        ("RigType", SETS_GAIT),
-        ("RightLeg", Computed(|game, id| game.limb(id, "Right Leg").into(), None)),
-        ("RootPart", Computed(|game, id| game.root_part(id).into(), None)),
-        ("Running", Event),
-        ("SeatPart", Kept),
-        ("Seated", Event),
-        ("SetStateEnabled", Method(|game, id, args| {
-            game.set_state_enabled(id, args.item(0, STATE)?, args.get(1)?);
-            done()
-        })),
-        ("Sit", Watched(|game, id| match game.get(id, "Sit") {
-            true => game.hold_state(id, "Sit", State::Seated),
-            false => game.unseat(id),
-        })),
-        ("StateChanged", Event),
-        ("StateEnabledChanged", Event),
-        ("Strafing", Event),
-        ("Swimming", Event),
-        ("TakeDamage", Method(|game, id, args| {
-            game.take_damage(id, args.get(0)?);
-            done()
-        })),
-        ("Torso", Computed(|game, id| game.root_part(id).into(), None)),
-        ("Touched", Event),
-        ("UnequipTools", Method(|game, id, _| {
-            game.unequip_tools(id);
-            done()
-        })),
-        ("UseJumpPower", SETS_GAIT),
-        ("WalkSpeed", SETS_GAIT),
-        ("WalkToPart", Watched(|game, id| {
-            if game.link(id, "WalkToPart").is_some() {
-                game.start_walk(id);
-            }
-        })),
-        ("WalkToPoint", Watched(Game::start_walk)),
-    ]),
-    ("Tool", &[
-        ("Activate", Method(|game, id, _| use_tool(game, id, "Activated"))),
-        ("Activated", Event),
-        ("Deactivate", Method(|game, id, _| use_tool(game, id, "Deactivated"))),
-        ("Deactivated", Event),
-        ("Equipped", Event),
-        ("Unequipped", Event),
-    ]),
+    (
+        "Humanoid",
+        &[
+            (
+                "AddAccessory",
+                Method(|game, id, args| {
+                    game.set_parent(game.argument(args, 0, "Accoutrement")?, game[id].parent)?;
+                    done()
+                }),
+            ),
+            ("ApplyDescription", Method(apply_description)),
+            ("ApplyDescriptionAsync", Method(apply_description)),
+            ("ApplyDescriptionReset", Method(apply_description)),
+            ("ApplyDescriptionResetAsync", Method(apply_description)),
+            ("AutoRotate", SETS_GAIT),
+            ("BreakJointsOnDeath", Kept),
+            (
+                "BuildRigFromAttachments",
+                Method(|game, id, _| {
+                    game.join_rig(id);
+                    done()
+                }),
+            ),
+            (
+                "ChangeState",
+                Method(|game, id, args| {
+                    game.change_state(id, State::from_item(args.item_or(0, STATE, "None")?));
+                    done()
+                }),
+            ),
+            ("Climbing", Event),
+            ("Died", Event),
+            (
+                "EquipTool",
+                Method(|game, id, args| {
+                    let tool = game.argument(args, 0, "Tool")?;
+                    if game[tool].parent != game[id].parent {
+                        game.unequip_tools(id);
+                        game.set_parent(tool, game[id].parent)?;
+                    }
+                    done()
+                }),
+            ),
+            ("FallingDown", Event),
+            ("FloorMaterial", Initially(|| material("Air"))),
+            ("FreeFalling", Event),
+            ("GetAccessories", Method(|game, id, _| reply(Datum::list(accessories(game, id))))),
+            (
+                "GetAppliedDescription",
+                Method(|game, id, _| {
+                    let applied =
+                        game.child_of_class(id, "HumanoidDescription").and_then(|it| game.duplicate(it));
+                    reply(applied.unwrap_or_else(|| game.create("HumanoidDescription")))
+                }),
+            ),
+            (
+                "GetMoveVelocity",
+                Method(|game, id, _| {
+                    reply(game.root_part(id).map_or(Vec3::ZERO, |root| game.part(root).velocity.with_y(0.0)))
+                }),
+            ),
+            ("GetState", Method(|game, id, _| reply(game.humanoid(id).state.item()))),
+            (
+                "GetStateEnabled",
+                Method(|game, id, args| reply(game.is_state_enabled(id, args.item(0, STATE)?.value))),
+            ),
+            ("GettingUp", Event),
+            ("Health", Initially(|| 100.0.into())),
+            (
+                "Health",
+                Checked(|game, id, health| {
+                    game.set_health(id, typed(&health));
+                    Ok(())
+                }),
+            ),
+            ("HealthChanged", Event),
+            ("HipHeight", SETS_GAIT),
+            ("Jump", Watched(|game, id| game.humanoid(id).wants_jump = game.get(id, "Jump"))),
+            ("JumpHeight", SETS_GAIT),
+            ("JumpPower", Checked(|game, id, power| set_clamped(game, id, "JumpPower", &power, 1000.0))),
+            ("Jumping", Event),
+            ("LeftLeg", Computed(|game, id| game.limb(id, "Left Leg").into(), None)),
+            (
+                "MaxHealth",
+                Checked(|game, id, most| {
+                    game.store(id, "MaxHealth", typed::<f32>(&most).max(0.0));
+                    game.set_health(id, game.get(id, "Health"));
+                    Ok(())
+                }),
+            ),
+            (
+                "MaxSlopeAngle",
+                Checked(|game, id, angle| set_clamped(game, id, "MaxSlopeAngle", &angle, 89.0)),
+            ),
+            (
+                "Move",
+                Method(|game, id, args| {
+                    game.walk_along(id, args.get(0)?);
+                    done()
+                }),
+            ),
+            ("MoveDirection", Kept),
+            (
+                "MoveTo",
+                Method(|game, id, args| {
+                    game.move_to(
+                        id,
+                        args.get(0)?,
+                        args.get::<Option<Id>>(1)?.filter(|&part| game.is_part(part)),
+                    );
+                    done()
+                }),
+            ),
+            ("MoveToFinished", Event),
+            (
+                "PlatformStand",
+                Watched(|game, id| game.hold_state(id, "PlatformStand", State::PlatformStanding)),
+            ),
+            ("PlatformStanding", Event),
+            ("PlayEmote", IGNORED),
+            ("PlayEmoteAsync", IGNORED),
+            ("Ragdoll", Event),
+            (
+                "RemoveAccessories",
+                Method(|game, id, _| {
+                    accessories(game, id).into_iter().for_each(|accessory| game.destroy(accessory));
+                    done()
+                }),
+            ),
+            ("RequiresNeck", Kept),
+            ("RigType", SETS_GAIT),
+            ("RightLeg", Computed(|game, id| game.limb(id, "Right Leg").into(), None)),
+            ("RootPart", Computed(|game, id| game.root_part(id).into(), None)),
+            ("Running", Event),
+            ("SeatPart", Kept),
+            ("Seated", Event),
+            (
+                "SetStateEnabled",
+                Method(|game, id, args| {
+                    game.set_state_enabled(id, args.item(0, STATE)?, args.get(1)?);
+                    done()
+                }),
+            ),
+            (
+                "Sit",
+                Watched(|game, id| match game.get(id, "Sit") {
+                    true => game.hold_state(id, "Sit", State::Seated),
+                    false => game.unseat(id),
+                }),
+            ),
+            ("StateChanged", Event),
+            ("StateEnabledChanged", Event),
+            ("Strafing", Event),
+            ("Swimming", Event),
+            (
+                "TakeDamage",
+                Method(|game, id, args| {
+                    game.take_damage(id, args.get(0)?);
+                    done()
+                }),
+            ),
+            ("Torso", Computed(|game, id| game.root_part(id).into(), None)),
+            ("Touched", Event),
+            (
+                "UnequipTools",
+                Method(|game, id, _| {
+                    game.unequip_tools(id);
+                    done()
+                }),
+            ),
+            ("UseJumpPower", SETS_GAIT),
+            ("WalkSpeed", SETS_GAIT),
+            (
+                "WalkToPart",
+                Watched(|game, id| {
+                    if game.link(id, "WalkToPart").is_some() {
+                        game.start_walk(id);
+                    }
+                }),
+            ),
+            ("WalkToPoint", Watched(Game::start_walk)),
+        ],
+    ),
+    (
+        "Tool",
+        &[
+            ("Activate", Method(|game, id, _| use_tool(game, id, "Activated"))),
+            ("Activated", Event),
+            ("Deactivate", Method(|game, id, _| use_tool(game, id, "Deactivated"))),
+            ("Deactivated", Event),
+            ("Equipped", Event),
+            ("Unequipped", Event),
+        ],
+    ),
 ];
 
 fn set_clamped(game: &mut Game, id: Id, name: &'static str, value: &Datum, most: f32) -> Result<()> {

@@ -20,68 +20,127 @@ const NAMED: Test = |instance, name| instance.name == name;
 const OF_CLASS: Test = |instance, class| instance.class.name == class;
 
 pub static API: &[Members] = &[
-    ("Object", &[
-        ("Changed", Event),
-        ("ClassName", Computed(|game, id| game[id].class.name.into(), None)),
-        ("GetPropertyChangedSignal", Method(|game, id, args| {
-            let name: Name = args.get(0)?;
-            match game[id].class.property(&name).filter(|property| property.is_visible) {
-                Some(property) => reply(schedule::Event::about("GetPropertyChangedSignal", property.name).of(id)),
-                None => fail!("{name} is not a valid property name."),
-            }
-        })),
-        ("IsA", Method(|game, id, args| reply(game[id].is_a(&args.get::<Name>(0)?)))),
-    ]),
-    ("Instance", &[
-        ("AncestryChanged", Event),
-        ("Archivable", Initially(|| true.into())),
-        ("ChildAdded", Event),
-        ("ChildRemoved", Event),
-        ("Children", Method(children)),
-        ("ClearAllChildren", Method(|game, id, _| {
-            game[id].children.clone().into_iter().rev().for_each(|child| game.destroy(child));
-            done()
-        })),
-        ("Clone", Method(|game, id, _| reply(game.duplicate(id)))),
-        ("DescendantAdded", Event),
-        ("DescendantRemoving", Event),
-        ("Destroy", Yielding(destroy)),
-        ("Destroying", Event),
-        ("FindFirstAncestor", Method(|game, id, args| find_ancestor(game, id, args, NAMED))),
-        ("FindFirstAncestorOfClass", Method(|game, id, args| find_ancestor(game, id, args, OF_CLASS))),
-        ("FindFirstAncestorWhichIsA", Method(|game, id, args| find_ancestor(game, id, args, Instance::is_a))),
-        ("FindFirstChild", Method(|game, id, args| find_child(game, id, args, NAMED, args.or(1, false)?))),
-        ("FindFirstChildOfClass", Method(|game, id, args| find_child(game, id, args, OF_CLASS, false))),
-        ("FindFirstChildWhichIsA", Method(|game, id, args| find_child(game, id, args, Instance::is_a, args.or(1, false)?))),
-        ("FindFirstDescendant", Method(|game, id, args| find_child(game, id, args, NAMED, true))),
-        ("GetActor", Method(|game, id, _| reply(game.lineage(id).find(|&ancestor| game[ancestor].is_a("Actor"))))),
-        ("GetChildren", Method(children)),
-        ("GetDescendants", Method(|game, id, _| reply(Datum::list(game.subtree(id).split_off(1))))),
-        ("GetFullName", Method(|game, id, _| reply(game.full_name(id)))),
-        ("IsAncestorOf", Method(|game, id, args| {
-            reply(args.get::<Option<Id>>(0)?.is_some_and(|other| other != id && game.is_within(other, id)))
-        })),
-        ("IsDescendantOf", Method(|game, id, args| {
-            reply(args.get::<Option<Id>>(0)?.is_none_or(|other| other != id && game.is_within(id, other)))
-        })),
-        ("Name", Computed(|game, id| game[id].name.clone().into(), Some(|game, id, name| {
-            game.rename(id, &typed::<Name>(&name));
-            Ok(())
-        }))),
-        ("Parent", Computed(|game, id| game[id].parent.into(), Some(|game, id, to| game.set_parent(id, typed(&to))))),
-        ("Remove", Method(|game, id, _| {
-            game.subtree(id).into_iter().try_for_each(|removed| game.set_parent(removed, None))?;
-            done()
-        })),
-        ("WaitForChild", Yielding(wait_for_child)),
-    ]),
-    ("BaseScript", &[
-        ("Disabled", Checked(|game, id, disabled| set_enabled(game, id, !typed::<bool>(&disabled)))),
-        ("Enabled", Computed(
-            |game, id| (!game.get::<bool>(id, "Disabled")).into(),
-            Some(|game, id, enabled| set_enabled(game, id, typed(&enabled))),
-        )),
-    ]),
+    (
+        "Object",
+        &[
+            ("Changed", Event),
+            ("ClassName", Computed(|game, id| game[id].class.name.into(), None)),
+            (
+                "GetPropertyChangedSignal",
+                Method(|game, id, args| {
+                    let name: Name = args.get(0)?;
+                    match game[id].class.property(&name).filter(|property| property.is_visible) {
+                        Some(property) => {
+                            reply(schedule::Event::about("GetPropertyChangedSignal", property.name).of(id))
+                        }
+                        None => fail!("{name} is not a valid property name."),
+                    }
+                }),
+            ),
+            ("IsA", Method(|game, id, args| reply(game[id].is_a(&args.get::<Name>(0)?)))),
+        ],
+    ),
+    (
+        "Instance",
+        &[
+            ("AncestryChanged", Event),
+            ("Archivable", Initially(|| true.into())),
+            ("ChildAdded", Event),
+            ("ChildRemoved", Event),
+            ("Children", Method(children)),
+            (
+                "ClearAllChildren",
+                Method(|game, id, _| {
+                    game[id].children.clone().into_iter().rev().for_each(|child| game.destroy(child));
+                    done()
+                }),
+            ),
+            ("Clone", Method(|game, id, _| reply(game.duplicate(id)))),
+            ("DescendantAdded", Event),
+            ("DescendantRemoving", Event),
+            ("Destroy", Yielding(destroy)),
+            ("Destroying", Event),
+            ("FindFirstAncestor", Method(|game, id, args| find_ancestor(game, id, args, NAMED))),
+            ("FindFirstAncestorOfClass", Method(|game, id, args| find_ancestor(game, id, args, OF_CLASS))),
+            (
+                "FindFirstAncestorWhichIsA",
+                Method(|game, id, args| find_ancestor(game, id, args, Instance::is_a)),
+            ),
+            (
+                "FindFirstChild",
+                Method(|game, id, args| find_child(game, id, args, NAMED, args.or(1, false)?)),
+            ),
+            ("FindFirstChildOfClass", Method(|game, id, args| find_child(game, id, args, OF_CLASS, false))),
+            (
+                "FindFirstChildWhichIsA",
+                Method(|game, id, args| find_child(game, id, args, Instance::is_a, args.or(1, false)?)),
+            ),
+            ("FindFirstDescendant", Method(|game, id, args| find_child(game, id, args, NAMED, true))),
+            (
+                "GetActor",
+                Method(|game, id, _| reply(game.lineage(id).find(|&ancestor| game[ancestor].is_a("Actor")))),
+            ),
+            ("GetChildren", Method(children)),
+            ("GetDescendants", Method(|game, id, _| reply(Datum::list(game.subtree(id).split_off(1))))),
+            ("GetFullName", Method(|game, id, _| reply(game.full_name(id)))),
+            (
+                "IsAncestorOf",
+                Method(|game, id, args| {
+                    reply(
+                        args.get::<Option<Id>>(0)?
+                            .is_some_and(|other| other != id && game.is_within(other, id)),
+                    )
+                }),
+            ),
+            (
+                "IsDescendantOf",
+                Method(|game, id, args| {
+                    reply(
+                        args.get::<Option<Id>>(0)?
+                            .is_none_or(|other| other != id && game.is_within(id, other)),
+                    )
+                }),
+            ),
+            (
+                "Name",
+                Computed(
+                    |game, id| game[id].name.clone().into(),
+                    Some(|game, id, name| {
+                        game.rename(id, &typed::<Name>(&name));
+                        Ok(())
+                    }),
+                ),
+            ),
+            (
+                "Parent",
+                Computed(
+                    |game, id| game[id].parent.into(),
+                    Some(|game, id, to| game.set_parent(id, typed(&to))),
+                ),
+            ),
+            (
+                "Remove",
+                Method(|game, id, _| {
+                    game.subtree(id).into_iter().try_for_each(|removed| game.set_parent(removed, None))?;
+                    done()
+                }),
+            ),
+            ("WaitForChild", Yielding(wait_for_child)),
+        ],
+    ),
+    (
+        "BaseScript",
+        &[
+            ("Disabled", Checked(|game, id, disabled| set_enabled(game, id, !typed::<bool>(&disabled)))),
+            (
+                "Enabled",
+                Computed(
+                    |game, id| (!game.get::<bool>(id, "Disabled")).into(),
+                    Some(|game, id, enabled| set_enabled(game, id, typed(&enabled))),
+                ),
+            ),
+        ],
+    ),
 ];
 
 fn children(game: &mut Game, id: Id, _: Args) -> Outcome {
@@ -126,7 +185,9 @@ fn wait_for_child(game: &mut Game, id: Id, args: Args) -> Outcome {
             }
             None => {
                 let (parent, script) = (game.full_name(id), &listener.callee.run.name);
-                game.warn(format!("Infinite yield possible on '{parent}:WaitForChild(\"{name}\")' in {script}"));
+                game.warn(format!(
+                    "Infinite yield possible on '{parent}:WaitForChild(\"{name}\")' in {script}"
+                ));
             }
         });
     }

@@ -17,37 +17,61 @@ const DEEPEST: usize = 100;
 
 pub static API: &[Members] = &[
     ("ValueBase", &[("Changed", Event)]),
-    ("BindableEvent", &[
-        ("Event", Event),
-        ("Fire", Method(|game, id, args| {
-            game.fire(id, "Event", &game.message(args)?);
-            done()
-        })),
-    ]),
-    ("BindableFunction", &[("Invoke", Yielding(|game, id, args| game.invoke(id, "OnInvoke", args))), ("OnInvoke", Kept)]),
+    (
+        "BindableEvent",
+        &[
+            ("Event", Event),
+            (
+                "Fire",
+                Method(|game, id, args| {
+                    game.fire(id, "Event", &game.message(args)?);
+                    done()
+                }),
+            ),
+        ],
+    ),
+    (
+        "BindableFunction",
+        &[("Invoke", Yielding(|game, id, args| game.invoke(id, "OnInvoke", args))), ("OnInvoke", Kept)],
+    ),
     ("RemoteEvent", REMOTE_EVENT),
     ("UnreliableRemoteEvent", REMOTE_EVENT),
-    ("RemoteFunction", &[
-        ("InvokeServer", Method(|_, _, _| Err("InvokeServer can only be called from the client".into()))),
-        ("OnServerInvoke", Kept),
-    ]),
-    ("Actor", &[
-        ("BindToMessage", Method(bind_to_message)),
-        ("BindToMessageParallel", Method(bind_to_message)),
-        ("SendMessage", Method(|game, id, args| {
-            let (event, message) = (schedule::Event::about("BindToMessage", &args.get::<Name>(0)?), game.message(args.skip(1))?);
-            game.after(0.0, id, move |game, id| game.fire_event(id, &event, &message));
-            done()
-        })),
-    ]),
+    (
+        "RemoteFunction",
+        &[
+            ("InvokeServer", Method(|_, _, _| Err("InvokeServer can only be called from the client".into()))),
+            ("OnServerInvoke", Kept),
+        ],
+    ),
+    (
+        "Actor",
+        &[
+            ("BindToMessage", Method(bind_to_message)),
+            ("BindToMessageParallel", Method(bind_to_message)),
+            (
+                "SendMessage",
+                Method(|game, id, args| {
+                    let (event, message) = (
+                        schedule::Event::about("BindToMessage", &args.get::<Name>(0)?),
+                        game.message(args.skip(1))?,
+                    );
+                    game.after(0.0, id, move |game, id| game.fire_event(id, &event, &message));
+                    done()
+                }),
+            ),
+        ],
+    ),
 ];
 
 const REMOTE_EVENT: &[(&str, super::Binding)] = &[
     ("FireAllClients", super::IGNORED),
-    ("FireClient", Method(|game, _, args| match game.argument(args, 0, "Player") {
-        Ok(_) => done(),
-        Err(_) => fail!("FireClient: player argument must be a Player object"),
-    })),
+    (
+        "FireClient",
+        Method(|game, _, args| match game.argument(args, 0, "Player") {
+            Ok(_) => done(),
+            Err(_) => fail!("FireClient: player argument must be a Player object"),
+        }),
+    ),
     ("FireServer", Method(|_, _, _| Err("FireServer can only be called from the client".into()))),
     ("OnServerEvent", Event),
 ];
@@ -88,7 +112,8 @@ impl Game {
         if let Some(callback) = self.get::<Option<Function>>(id, name) {
             return Ok(Reply::Then(callback, message));
         }
-        let again = if name == "OnInvoke" { "invokeWhenSet" } else { fail!("{} has no {name}", self[id].name) };
+        let again =
+            if name == "OnInvoke" { "invokeWhenSet" } else { fail!("{} has no {name}", self[id].name) };
         let start = [schedule::Event::named(name).of(id), id.into()];
         Ok(Reply::Then(self.cache.prelude(again)?, start.into_iter().chain(message).collect()))
     }

@@ -49,6 +49,8 @@ pub enum Binding {
     Initially(fn() -> Datum),
     /// A stored property that the engine reads or keeps up to date.
     Kept,
+    /// A property that would drive what we do not simulate, so setting it raises an error.
+    Unsettable,
     /// Another name for a property.
     Alias(&'static str),
     /// A number that Roblox does not have, and `--extensions` adds.
@@ -97,7 +99,10 @@ const IGNORED: Binding = Binding::Method(|_, _, _| crate::vm::done());
 impl Game {
     /// The argument at `index`, which must be an instance of `class`.
     pub fn argument(&self, args: Args, index: usize, class: &str) -> Result<Id> {
-        args.datum(index).read().filter(|&id: &Id| self[id].is_a(class)).ok_or_else(|| args.mismatch(index, class))
+        args.datum(index)
+            .read()
+            .filter(|&id: &Id| self[id].is_a(class))
+            .ok_or_else(|| args.mismatch(index, class))
     }
 }
 

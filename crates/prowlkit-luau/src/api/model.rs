@@ -13,54 +13,96 @@ use crate::tree::class::Role;
 use crate::vm::{Args, Outcome, Reply, done, reply};
 
 pub static API: &[Members] = &[
-    ("PVInstance", &[
-        ("GetPivot", Method(|game, id, _| reply(game.pivot(id)))),
-        ("PivotTo", Method(|game, id, args| carry(game, id, game.pivot(id), args.get(0)?))),
-    ]),
-    ("Model", &[
-        ("AddPersistentPlayer", IGNORED),
-        ("BreakJoints", Method(|game, id, _| {
-            game.parts_within(id).into_iter().for_each(|part| game.break_joints(part));
-            done()
-        })),
-        ("GetBoundingBox", Method(|game, id, _| {
-            let (frame, size) = bounding_box(game, id);
-            Ok(Reply::many([Datum::from(frame), size.into()]))
-        })),
-        ("GetExtentsSize", Method(|game, id, _| reply(bounding_box(game, id).1))),
-        ("GetModelCFrame", Method(|game, id, _| reply(bounding_box(game, id).0))),
-        ("GetModelSize", Method(|game, id, _| reply(bounding_box(game, id).1))),
-        ("GetPrimaryPartCFrame", Method(|game, id, _| reply(primary_frame(game, id, "Get")?))),
-        ("GetScale", Method(|game, id, _| reply(game.get::<f32>(id, "Scale")))),
-        ("MakeJoints", Method(make_joints)),
-        ("Move", Method(move_to)),
-        ("MoveTo", Method(move_to)),
-        ("PrimaryPart", Computed(|game, id| primary_part(game, id).into(), Some(|game, id, part| {
-            if part.read::<Id>().is_some_and(|part| !game.is_part(part)) {
-                fail!("Unable to assign property PrimaryPart. BasePart expected");
-            }
-            game.store(id, "PrimaryPart", part);
-            Ok(())
-        }))),
-        ("RemovePersistentPlayer", IGNORED),
-        ("ScaleTo", Method(scale_to)),
-        ("SetPrimaryPartCFrame", Method(|game, id, args| carry(game, id, primary_frame(game, id, "Set")?, args.get(0)?))),
-        ("TranslateBy", Method(|game, id, args| carry(game, id, Frame::IDENTITY, Frame::from_translation(args.get(0)?)))),
-        ("WorldPivot", Computed(|game, id| world_pivot(game, id).into(), Some(|game, id, pivot| {
-            game[id].put("WorldPivotData", pivot);
-            game.changed(id, "WorldPivot");
-            Ok(())
-        }))),
-    ]),
-    ("Workspace", &[
-        ("Gravity", Checked(|game, id, gravity| {
-            game.store(id, "Gravity", Some(typed::<f32>(&gravity)).filter(|it| it.is_finite()).unwrap_or_default());
-            game.refit_all();
-            Ok(())
-        })),
-        ("JoinToOutsiders", IGNORED),
-        ("UnjoinFromOutsiders", IGNORED),
-    ]),
+    (
+        "PVInstance",
+        &[
+            ("GetPivot", Method(|game, id, _| reply(game.pivot(id)))),
+            ("PivotTo", Method(|game, id, args| carry(game, id, game.pivot(id), args.get(0)?))),
+        ],
+    ),
+    (
+        "Model",
+        &[
+            ("AddPersistentPlayer", IGNORED),
+            (
+                "BreakJoints",
+                Method(|game, id, _| {
+                    game.parts_within(id).into_iter().for_each(|part| game.break_joints(part));
+                    done()
+                }),
+            ),
+            (
+                "GetBoundingBox",
+                Method(|game, id, _| {
+                    let (frame, size) = bounding_box(game, id);
+                    Ok(Reply::many([Datum::from(frame), size.into()]))
+                }),
+            ),
+            ("GetExtentsSize", Method(|game, id, _| reply(bounding_box(game, id).1))),
+            ("GetModelCFrame", Method(|game, id, _| reply(bounding_box(game, id).0))),
+            ("GetModelSize", Method(|game, id, _| reply(bounding_box(game, id).1))),
+            ("GetPrimaryPartCFrame", Method(|game, id, _| reply(primary_frame(game, id, "Get")?))),
+            ("GetScale", Method(|game, id, _| reply(game.get::<f32>(id, "Scale")))),
+            ("MakeJoints", Method(make_joints)),
+            ("Move", Method(move_to)),
+            ("MoveTo", Method(move_to)),
+            (
+                "PrimaryPart",
+                Computed(
+                    |game, id| primary_part(game, id).into(),
+                    Some(|game, id, part| {
+                        if part.read::<Id>().is_some_and(|part| !game.is_part(part)) {
+                            fail!("Unable to assign property PrimaryPart. BasePart expected");
+                        }
+                        game.store(id, "PrimaryPart", part);
+                        Ok(())
+                    }),
+                ),
+            ),
+            ("RemovePersistentPlayer", IGNORED),
+            ("ScaleTo", Method(scale_to)),
+            (
+                "SetPrimaryPartCFrame",
+                Method(|game, id, args| carry(game, id, primary_frame(game, id, "Set")?, args.get(0)?)),
+            ),
+            (
+                "TranslateBy",
+                Method(|game, id, args| {
+                    carry(game, id, Frame::IDENTITY, Frame::from_translation(args.get(0)?))
+                }),
+            ),
+            (
+                "WorldPivot",
+                Computed(
+                    |game, id| world_pivot(game, id).into(),
+                    Some(|game, id, pivot| {
+                        game[id].put("WorldPivotData", pivot);
+                        game.changed(id, "WorldPivot");
+                        Ok(())
+                    }),
+                ),
+            ),
+        ],
+    ),
+    (
+        "Workspace",
+        &[
+            (
+                "Gravity",
+                Checked(|game, id, gravity| {
+                    game.store(
+                        id,
+                        "Gravity",
+                        Some(typed::<f32>(&gravity)).filter(|it| it.is_finite()).unwrap_or_default(),
+                    );
+                    game.refit_all();
+                    Ok(())
+                }),
+            ),
+            ("JoinToOutsiders", IGNORED),
+            ("UnjoinFromOutsiders", IGNORED),
+        ],
+    ),
 ];
 
 impl Game {
@@ -97,7 +139,9 @@ fn primary_part(game: &Game, model: Id) -> Option<Id> {
 fn primary_frame(game: &Game, model: Id, verb: &str) -> Result<Frame> {
     match primary_part(game, model) {
         Some(part) => Ok(game.part(part).frame),
-        None => fail!("Model:{verb}PrimaryPartCFrame() failed because no PrimaryPart has been set, or the PrimaryPart no longer exists."),
+        None => fail!(
+            "Model:{verb}PrimaryPartCFrame() failed because no PrimaryPart has been set, or the PrimaryPart no longer exists."
+        ),
     }
 }
 
@@ -140,15 +184,20 @@ fn carry(game: &mut Game, id: Id, from: Frame, to: Frame) -> Outcome {
 /// Moves a model to a point, or above whatever is in the way there.
 fn move_to(game: &mut Game, model: Id, args: Args) -> Outcome {
     const MOST_LIFTS: usize = 100;
-    let from = primary_part(game, model).map_or_else(|| game.pivot(model).translation, |part| game.position(part));
+    let from =
+        primary_part(game, model).map_or_else(|| game.pivot(model).translation, |part| game.position(part));
     let mut shift = args.get::<Vec3>(0)? - from;
     let own = bounds(game, model, &Frame::IDENTITY).grown(Vec3::splat(-0.01));
     game.sync_solids();
-    let is_other = |solid: SolidId, _: &_| game.scene.part_of(solid).is_none_or(|part| !game.is_within(part, model));
+    let is_other =
+        |solid: SolidId, _: &_| game.scene.part_of(solid).is_none_or(|part| !game.is_within(part, model));
     for _ in 0..MOST_LIFTS * usize::from(game[model].in_workspace) {
         let filter = Filter::COLLIDING.matching(&is_other);
         let blockers = game.world.overlap_box(own.centre() + shift, glam::Quat::IDENTITY, own.size(), filter);
-        let tops = blockers.into_iter().filter_map(|solid| game.world.solid(solid)).map(|solid| solid.bounds().max.y);
+        let tops = blockers
+            .into_iter()
+            .filter_map(|solid| game.world.solid(solid))
+            .map(|solid| solid.bounds().max.y);
         let Some(top) = tops.reduce(f32::max) else { break };
         shift.y = top - own.min.y + 0.01;
     }

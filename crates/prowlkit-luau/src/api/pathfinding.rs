@@ -24,26 +24,48 @@ const STEERS_LINK: Binding = Watched(Game::refresh_link);
 const STEERS_MODIFIER: Binding = Watched(|game, id| game.modifier_moved(id, None));
 
 pub static API: &[Members] = &[
-    ("PathfindingService", &[
-        ("ComputeRawPathAsync", Yielding(find_old_path)),
-        ("ComputeSmoothPathAsync", Yielding(find_old_path)),
-        ("CreatePath", Method(|game, _, args| reply(create_path(game, &args.datum(0))?))),
-        ("FindPathAsync", Yielding(find_path)),
-    ]),
-    ("Path", &[
-        ("Blocked", Event),
-        ("CalculationSecondsTimeout", Extension),
-        ("CheckOcclusionAsync", Yielding(check_occlusion)),
-        ("ComputeAsync", Yielding(|game, id, args| compute(game, id, args, false))),
-        ("GetPointCoordinates", Method(|game, id, _| reply(Datum::list(game.waypoints(id).iter().map(|it| it.position))))),
-        ("GetWaypoints", Method(|game, id, _| {
-            reply(Datum::list(game.waypoints(id).iter().map(|it| waypoint(it, game.options.extensions))))
-        })),
-        ("Status", Initially(|| enums::item("PathStatus", "NoPath").into())),
-        ("Status", Kept),
-        ("Unblocked", Event),
-    ]),
-    ("PathfindingLink", &[("Attachment0", STEERS_LINK), ("Attachment1", STEERS_LINK), ("IsBidirectional", STEERS_LINK), ("Label", STEERS_LINK)]),
+    (
+        "PathfindingService",
+        &[
+            ("ComputeRawPathAsync", Yielding(find_old_path)),
+            ("ComputeSmoothPathAsync", Yielding(find_old_path)),
+            ("CreatePath", Method(|game, _, args| reply(create_path(game, &args.datum(0))?))),
+            ("FindPathAsync", Yielding(find_path)),
+        ],
+    ),
+    (
+        "Path",
+        &[
+            ("Blocked", Event),
+            ("CalculationSecondsTimeout", Extension),
+            ("CheckOcclusionAsync", Yielding(check_occlusion)),
+            ("ComputeAsync", Yielding(|game, id, args| compute(game, id, args, false))),
+            (
+                "GetPointCoordinates",
+                Method(|game, id, _| reply(Datum::list(game.waypoints(id).iter().map(|it| it.position)))),
+            ),
+            (
+                "GetWaypoints",
+                Method(|game, id, _| {
+                    reply(Datum::list(
+                        game.waypoints(id).iter().map(|it| waypoint(it, game.options.extensions)),
+                    ))
+                }),
+            ),
+            ("Status", Initially(|| enums::item("PathStatus", "NoPath").into())),
+            ("Status", Kept),
+            ("Unblocked", Event),
+        ],
+    ),
+    (
+        "PathfindingLink",
+        &[
+            ("Attachment0", STEERS_LINK),
+            ("Attachment1", STEERS_LINK),
+            ("IsBidirectional", STEERS_LINK),
+            ("Label", STEERS_LINK),
+        ],
+    ),
     ("PathfindingModifier", &[("Label", STEERS_MODIFIER), ("PassThrough", STEERS_MODIFIER)]),
 ];
 
@@ -58,14 +80,20 @@ fn create_path(game: &mut Game, parameters: &Datum) -> Result<Id> {
         table => table.entries().ok_or("Unable to cast to Dictionary")?,
     };
     for (key, value) in entries {
-        let number = || value.read::<f32>().ok_or_else(|| Fault(format!("{key} must be a number, got {}", value.type_name())));
+        let number = || {
+            value
+                .read::<f32>()
+                .ok_or_else(|| Fault(format!("{key} must be a number, got {}", value.type_name())))
+        };
         match key.as_str() {
             "AgentRadius" => profile.radius = number()?.max(0.0),
             "AgentHeight" => profile.height = number()?.max(0.1),
             "AgentCanJump" => profile.can_jump = value.read().unwrap_or_default(),
             "AgentCanClimb" => profile.can_climb = value.read().unwrap_or_default(),
             // Zero, like infinity, leaves corners only.
-            "WaypointSpacing" => options.spacing = Some(Some(number()?).filter(|&it| it > 0.0).unwrap_or(f32::INFINITY)),
+            "WaypointSpacing" => {
+                options.spacing = Some(Some(number()?).filter(|&it| it > 0.0).unwrap_or(f32::INFINITY))
+            }
             "Costs" => {
                 for (label, cost) in value.entries().unwrap_or_default() {
                     let cost = cost.read::<f32>().unwrap_or(1.0).max(0.0);
@@ -81,7 +109,6 @@ fn create_path(game: &mut Game, parameters: &Datum) -> Result<Id> {
     }
     profile.validate().map_err(|error| Fault(format!("CreatePath: {error}")))?;
     let path = game.create("Path");
-    game[path].name = "Instance".into();
     game.navigation.add_route(path, profile, options);
     Ok(path)
 }

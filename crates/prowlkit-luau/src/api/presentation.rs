@@ -15,10 +15,13 @@ const LENGTH: f64 = 1.0;
 
 const PLAYS_ANIMATIONS: &[(&str, Binding)] = &[
     ("AnimationPlayed", Event),
-    ("GetPlayingAnimationTracks", Method(|game, id, _| {
-        let tracks = animator(game, id).into_iter().flat_map(|animator| playing_tracks(game, animator));
-        reply(Datum::list(tracks))
-    })),
+    (
+        "GetPlayingAnimationTracks",
+        Method(|game, id, _| {
+            let tracks = animator(game, id).into_iter().flat_map(|animator| playing_tracks(game, animator));
+            reply(Datum::list(tracks))
+        }),
+    ),
     ("LoadAnimation", Method(load_animation)),
 ];
 
@@ -26,86 +29,121 @@ pub static API: &[Members] = &[
     ("Humanoid", PLAYS_ANIMATIONS),
     ("AnimationController", PLAYS_ANIMATIONS),
     ("Animator", PLAYS_ANIMATIONS),
-    ("AnimationTrack", &[
-        ("AdjustSpeed", Method(|game, id, args| {
-            game.store(id, "Speed", args.or(0, 1.0_f32)?);
-            play_on(game, id);
-            done()
-        })),
-        ("AdjustWeight", Method(|game, id, args| set_weight(game, id, args.or(0, 1.0)?))),
-        ("DidLoop", Event),
-        ("Ended", Event),
-        ("GetMarkerReachedSignal", Method(|_, id, args| {
-            reply(schedule::Event::about("GetMarkerReachedSignal", &args.get::<Name>(0)?).of(id))
-        })),
-        ("IsPlaying", Kept),
-        ("Length", Initially(|| LENGTH.into())),
-        ("Looped", Kept),
-        ("Play", Method(play_track)),
-        ("Priority", Initially(|| enums::item("AnimationPriority", "Core").into())),
-        ("Speed", Initially(|| 1.0.into())),
-        ("Stop", Method(|game, id, _| {
-            stop_track(game, id);
-            done()
-        })),
-        ("Stopped", Event),
-        ("TimePosition", TIME_POSITION),
-    ]),
-    ("Sound", &[
-        ("DidLoop", Event),
-        ("Ended", Event),
-        ("IsLoaded", Initially(|| true.into())),
-        ("IsPaused", Computed(|game, id| (!game.get::<bool>(id, "Playing")).into(), None)),
-        ("IsPlaying", Computed(|game, id| game.get::<bool>(id, "Playing").into(), None)),
-        ("Pause", Method(|game, id, _| switch_sound(game, id, false, None, "Paused"))),
-        ("Paused", Event),
-        ("Pitch", Alias("PlaybackSpeed")),
-        ("Play", Method(|game, id, _| switch_sound(game, id, true, Some(0.0), "Played"))),
-        ("Played", Event),
-        ("Playing", Checked(|game, id, playing| {
-            game.store(id, "Playing", playing);
-            play_on(game, id);
-            Ok(())
-        })),
-        ("Resume", Method(|game, id, _| switch_sound(game, id, true, None, "Resumed"))),
-        ("Resumed", Event),
-        ("Stop", Method(|game, id, _| switch_sound(game, id, false, Some(0.0), "Stopped"))),
-        ("Stopped", Event),
-        ("TimeLength", Initially(|| LENGTH.into())),
-        ("TimePosition", TIME_POSITION),
-    ]),
-    ("Chat", &[
-        ("Chat", Method(|game, id, args| {
-            let said = [args.get::<Id>(0)?.into(), args.get::<Name>(1)?.into(), args.item_or(2, "ChatColor", "Blue")?.into()];
-            game.fire(id, "Chatted", &said);
-            done()
-        })),
-        ("Chatted", Event),
-        ("FilterStringAsync", Method(|_, _, args| reply(args.get::<Name>(0)?))),
-        ("FilterStringForBroadcast", Method(|_, _, args| reply(args.get::<Name>(0)?))),
-    ]),
+    (
+        "AnimationTrack",
+        &[
+            (
+                "AdjustSpeed",
+                Method(|game, id, args| {
+                    game.store(id, "Speed", args.or(0, 1.0_f32)?);
+                    play_on(game, id);
+                    done()
+                }),
+            ),
+            ("AdjustWeight", Method(|game, id, args| set_weight(game, id, args.or(0, 1.0)?))),
+            ("DidLoop", Event),
+            ("Ended", Event),
+            (
+                "GetMarkerReachedSignal",
+                Method(|_, id, args| {
+                    reply(schedule::Event::about("GetMarkerReachedSignal", &args.get::<Name>(0)?).of(id))
+                }),
+            ),
+            ("IsPlaying", Kept),
+            ("Length", Initially(|| LENGTH.into())),
+            ("Looped", Kept),
+            ("Play", Method(play_track)),
+            ("Priority", Initially(|| enums::item("AnimationPriority", "Core").into())),
+            ("Speed", Initially(|| 1.0.into())),
+            (
+                "Stop",
+                Method(|game, id, _| {
+                    stop_track(game, id);
+                    done()
+                }),
+            ),
+            ("Stopped", Event),
+            ("TimePosition", TIME_POSITION),
+        ],
+    ),
+    (
+        "Sound",
+        &[
+            ("DidLoop", Event),
+            ("Ended", Event),
+            ("IsLoaded", Initially(|| true.into())),
+            ("IsPaused", Computed(|game, id| (!game.get::<bool>(id, "Playing")).into(), None)),
+            ("IsPlaying", Computed(|game, id| game.get::<bool>(id, "Playing").into(), None)),
+            ("Pause", Method(|game, id, _| switch_sound(game, id, false, None, "Paused"))),
+            ("Paused", Event),
+            ("Pitch", Alias("PlaybackSpeed")),
+            ("Play", Method(|game, id, _| switch_sound(game, id, true, Some(0.0), "Played"))),
+            ("Played", Event),
+            (
+                "Playing",
+                Checked(|game, id, playing| {
+                    game.store(id, "Playing", playing);
+                    play_on(game, id);
+                    Ok(())
+                }),
+            ),
+            ("Resume", Method(|game, id, _| switch_sound(game, id, true, None, "Resumed"))),
+            ("Resumed", Event),
+            ("Stop", Method(|game, id, _| switch_sound(game, id, false, Some(0.0), "Stopped"))),
+            ("Stopped", Event),
+            ("TimeLength", Initially(|| LENGTH.into())),
+            ("TimePosition", TIME_POSITION),
+        ],
+    ),
+    (
+        "Chat",
+        &[
+            (
+                "Chat",
+                Method(|game, id, args| {
+                    let said = [
+                        args.get::<Id>(0)?.into(),
+                        args.get::<Name>(1)?.into(),
+                        args.item_or(2, "ChatColor", "Blue")?.into(),
+                    ];
+                    game.fire(id, "Chatted", &said);
+                    done()
+                }),
+            ),
+            ("Chatted", Event),
+            ("FilterStringAsync", Method(|_, _, args| reply(args.get::<Name>(0)?))),
+            ("FilterStringForBroadcast", Method(|_, _, args| reply(args.get::<Name>(0)?))),
+        ],
+    ),
     ("ContentProvider", &[("Preload", IGNORED), ("PreloadAsync", IGNORED)]),
-    ("GuiObject", &[
-        ("TweenPosition", Method(|game, id, args| jump_to(game, id, args, &["Position"]))),
-        ("TweenSize", Method(|game, id, args| jump_to(game, id, args, &["Size"]))),
-        ("TweenSizeAndPosition", Method(|game, id, args| jump_to(game, id, args, &["Size", "Position"]))),
-    ]),
+    (
+        "GuiObject",
+        &[
+            ("TweenPosition", Method(|game, id, args| jump_to(game, id, args, &["Position"]))),
+            ("TweenSize", Method(|game, id, args| jump_to(game, id, args, &["Size"]))),
+            ("TweenSizeAndPosition", Method(|game, id, args| jump_to(game, id, args, &["Size", "Position"]))),
+        ],
+    ),
     ("ParticleEmitter", &[("Clear", IGNORED), ("Emit", IGNORED)]),
     ("Trail", &[("Clear", IGNORED)]),
     ("TextChatService", &[("DisplayBubble", IGNORED)]),
 ];
 
-const TIME_POSITION: Binding = Computed(|game, id| time_position(game, id).into(), Some(|game, id, position| {
-    seek(game, id, typed(&position));
-    play_on(game, id);
-    Ok(())
-}));
+const TIME_POSITION: Binding = Computed(
+    |game, id| time_position(game, id).into(),
+    Some(|game, id, position| {
+        seek(game, id, typed(&position));
+        play_on(game, id);
+        Ok(())
+    }),
+);
 
 // Tracks and sounds play alike. Beside its properties, each keeps when its position was last stored
 // ("PlayingSince"), how fast it has played since ("PlayingRate"), and a count of changes ("Take").
 
 fn time_position(game: &Game, id: Id) -> f64 {
-    let played = (game.clock.now() - game.get::<f64>(id, "PlayingSince")) * game.get::<f64>(id, "PlayingRate");
+    let played =
+        (game.clock.now() - game.get::<f64>(id, "PlayingSince")) * game.get::<f64>(id, "PlayingRate");
     (game.get::<f64>(id, "TimePosition") + played).clamp(0.0, LENGTH)
 }
 
@@ -163,11 +201,14 @@ fn animator(game: &Game, id: Id) -> Option<Id> {
 fn playing_tracks(game: &Game, animator: Id) -> Vec<Id> {
     let Datum::List(tracks) = game[animator].stored("Tracks") else { return Vec::new() };
     let tracks = tracks.iter().filter_map(Datum::read::<Id>).filter(|&track| game.exists(track));
-    tracks.filter(|&track| game.get(track, "IsPlaying") && game.link(track, "Animator") == Some(animator)).collect()
+    tracks
+        .filter(|&track| game.get(track, "IsPlaying") && game.link(track, "Animator") == Some(animator))
+        .collect()
 }
 
 fn load_animation(game: &mut Game, id: Id, args: Args) -> Outcome {
-    let animation = game.argument(args, 0, "Animation").or(Err("LoadAnimation requires an Animation object"))?;
+    let animation =
+        game.argument(args, 0, "Animation").or(Err("LoadAnimation requires an Animation object"))?;
     let animator = animator(game, id).unwrap_or_else(|| game.build("Animator", "Animator", id, &[]));
     let track = game.create("AnimationTrack");
     game[track].name = game[animation].name.clone();

@@ -15,59 +15,92 @@ const NO: Binding = Method(|_, _, _| reply(false));
 const MINUTES_A_DAY: f64 = 24.0 * 60.0;
 
 pub static API: &[Members] = &[
-    ("ServiceProvider", &[
-        ("FindService", Method(|game, id, args| reply(game.child_of_class(id, &args.get::<Name>(0)?)))),
-        ("GetService", Method(get_service)),
-        ("Service", Method(get_service)),
-    ]),
-    ("DataModel", &[
-        ("BindToClose", IGNORED),
-        ("IsLoaded", YES),
-        ("RunService", Computed(|game, id| game.child_of_class(id, "RunService").into(), None)),
-        ("Workspace", Computed(|game, _| game.tree.workspace.into(), None)),
-        ("lighting", Computed(|game, id| game.child_of_class(id, "Lighting").into(), None)),
-    ]),
-    ("Workspace", &[
-        ("DistributedGameTime", Computed(|game, _| game.clock.now().into(), None)),
-        ("FallenPartsDestroyHeight", Kept),
-        ("FilteringEnabled", Initially(|| true.into())),
-        ("GetRealPhysicsFPS", Method(|_, _, _| reply(60.0))),
-        ("GetServerTimeNow", Method(|game, _, _| reply(game.clock.unix()))),
-        ("PersistentLoaded", Event),
-        ("Terrain", Kept),
-    ]),
-    ("RunService", &[
-        ("BindToRenderStep", IGNORED),
-        ("FrameNumber", Computed(|game, _| (game.clock.frame as f64).into(), None)),
-        ("Heartbeat", Event),
-        ("IsClient", NO),
-        ("IsEdit", NO),
-        ("IsRunMode", NO),
-        ("IsRunning", YES),
-        ("IsServer", YES),
-        ("IsStudio", NO),
-        ("PostSimulation", Event),
-        ("PreAnimation", Event),
-        ("PreRender", Event),
-        ("PreSimulation", Event),
-        ("RenderStepped", Event),
-        ("Stepped", Event),
-        ("UnbindFromRenderStep", IGNORED),
-    ]),
-    ("Debris", &[("AddItem", Method(|game, _, args| {
-        let lifetime = args.or(1, 10.0)?;
-        args.get::<Option<Id>>(0)?.into_iter().for_each(|item| game.after(lifetime, item, Game::destroy));
-        done()
-    }))]),
-    ("Lighting", &[
-        ("ClockTime", Computed(
-            |game, id| (minutes(&game.get::<Name>(id, "TimeOfDay")) / 60.0).into(),
-            Some(|game, id, hours| set_minutes(game, id, typed::<f64>(&hours) * 60.0)),
-        )),
-        ("GetMinutesAfterMidnight", Method(|game, id, _| reply(minutes(&game.get::<Name>(id, "TimeOfDay"))))),
-        ("SetMinutesAfterMidnight", Method(|game, id, args| set_minutes(game, id, args.get(0)?).and(done()))),
-        ("TimeOfDay", Checked(|game, id, time| set_minutes(game, id, minutes(&typed::<Name>(&time))))),
-    ]),
+    ("UserSettings", &[("IsUserFeatureEnabled", NO)]),
+    (
+        "ServiceProvider",
+        &[
+            ("FindService", Method(|game, id, args| reply(game.child_of_class(id, &args.get::<Name>(0)?)))),
+            ("GetService", Method(get_service)),
+            ("Service", Method(get_service)),
+        ],
+    ),
+    (
+        "DataModel",
+        &[
+            ("BindToClose", IGNORED),
+            ("IsLoaded", YES),
+            ("RunService", Computed(|game, id| game.child_of_class(id, "RunService").into(), None)),
+            ("Workspace", Computed(|game, _| game.tree.workspace.into(), None)),
+            ("lighting", Computed(|game, id| game.child_of_class(id, "Lighting").into(), None)),
+        ],
+    ),
+    (
+        "Workspace",
+        &[
+            ("DistributedGameTime", Computed(|game, _| game.clock.now().into(), None)),
+            ("FallenPartsDestroyHeight", Kept),
+            ("FilteringEnabled", Initially(|| true.into())),
+            ("GetRealPhysicsFPS", Method(|_, _, _| reply(60.0))),
+            ("GetServerTimeNow", Method(|game, _, _| reply(game.clock.unix()))),
+            ("PersistentLoaded", Event),
+            ("Terrain", Kept),
+        ],
+    ),
+    (
+        "RunService",
+        &[
+            ("BindToRenderStep", IGNORED),
+            ("FrameNumber", Computed(|game, _| (game.clock.frame as f64).into(), None)),
+            ("Heartbeat", Event),
+            ("IsClient", NO),
+            ("IsEdit", NO),
+            ("IsRunMode", NO),
+            ("IsRunning", YES),
+            ("IsServer", YES),
+            ("IsStudio", NO),
+            ("PostSimulation", Event),
+            ("PreAnimation", Event),
+            ("PreRender", Event),
+            ("PreSimulation", Event),
+            ("RenderStepped", Event),
+            ("Stepped", Event),
+            ("UnbindFromRenderStep", IGNORED),
+        ],
+    ),
+    (
+        "Debris",
+        &[(
+            "AddItem",
+            Method(|game, _, args| {
+                let lifetime = args.or(1, 10.0)?;
+                args.get::<Option<Id>>(0)?
+                    .into_iter()
+                    .for_each(|item| game.after(lifetime, item, Game::destroy));
+                done()
+            }),
+        )],
+    ),
+    (
+        "Lighting",
+        &[
+            (
+                "ClockTime",
+                Computed(
+                    |game, id| (minutes(&game.get::<Name>(id, "TimeOfDay")) / 60.0).into(),
+                    Some(|game, id, hours| set_minutes(game, id, typed::<f64>(&hours) * 60.0)),
+                ),
+            ),
+            (
+                "GetMinutesAfterMidnight",
+                Method(|game, id, _| reply(minutes(&game.get::<Name>(id, "TimeOfDay")))),
+            ),
+            (
+                "SetMinutesAfterMidnight",
+                Method(|game, id, args| set_minutes(game, id, args.get(0)?).and(done())),
+            ),
+            ("TimeOfDay", Checked(|game, id, time| set_minutes(game, id, minutes(&typed::<Name>(&time))))),
+        ],
+    ),
 ];
 
 fn get_service(game: &mut Game, _: Id, args: Args) -> Outcome {

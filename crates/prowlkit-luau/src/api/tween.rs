@@ -18,28 +18,47 @@ use crate::tree::class::Property;
 use crate::vm::{Args, Outcome, done, reply};
 
 pub static API: &[Members] = &[
-    ("TweenService", &[
-        ("Create", Method(create)),
-        ("GetValue", Method(|_, _, args| {
-            reply(ease(args.item(1, "EasingStyle")?, args.item(2, "EasingDirection")?, args.get::<f64>(0)?.clamp(0.0, 1.0)))
-        })),
-    ]),
-    ("TweenBase", &[
-        ("Cancel", Method(|game, id, _| {
-            game.end_tween(id, "Cancelled");
-            done()
-        })),
-        ("Completed", Event),
-        ("Pause", Method(|game, id, _| {
-            if game.holds(id, "PlaybackState", "Playing") {
-                game.tweens.playing.retain(|&other| other != id);
-                game.set_playback(id, "Paused");
-            }
-            done()
-        })),
-        ("Play", Method(play)),
-        ("PlaybackState", Kept),
-    ]),
+    (
+        "TweenService",
+        &[
+            ("Create", Method(create)),
+            (
+                "GetValue",
+                Method(|_, _, args| {
+                    reply(ease(
+                        args.item(1, "EasingStyle")?,
+                        args.item(2, "EasingDirection")?,
+                        args.get::<f64>(0)?.clamp(0.0, 1.0),
+                    ))
+                }),
+            ),
+        ],
+    ),
+    (
+        "TweenBase",
+        &[
+            (
+                "Cancel",
+                Method(|game, id, _| {
+                    game.end_tween(id, "Cancelled");
+                    done()
+                }),
+            ),
+            ("Completed", Event),
+            (
+                "Pause",
+                Method(|game, id, _| {
+                    if game.holds(id, "PlaybackState", "Playing") {
+                        game.tweens.playing.retain(|&other| other != id);
+                        game.set_playback(id, "Paused");
+                    }
+                    done()
+                }),
+            ),
+            ("Play", Method(play)),
+            ("PlaybackState", Kept),
+        ],
+    ),
 ];
 
 struct Tween {
@@ -73,12 +92,15 @@ fn create(game: &mut Game, _: Id, args: Args) -> Outcome {
     let mut goals = Vec::new();
     for (name, goal) in args.datum(2).entries().ok_or("Unable to cast to Dictionary")? {
         let object = &game[target].name;
-        let Some(property) = game[target].class.property(&name).filter(|it| it.is_visible && it.is_writable) else {
+        let Some(property) = game[target].class.property(&name).filter(|it| it.is_visible && it.is_writable)
+        else {
             fail!("TweenService:Create no property named '{name}' for object '{object}'")
         };
         if game.read(target, property).lerp(&goal, 0.0).is_none() {
             let (held, given) = (property.type_name(), goal.type_name());
-            fail!("TweenService:Create property named '{name}' cannot be tweened (property is a '{held}', but given type is '{given}')");
+            fail!(
+                "TweenService:Create property named '{name}' cannot be tweened (property is a '{held}', but given type is '{given}')"
+            );
         }
         goals.push((Rc::clone(property), goal));
     }
@@ -90,11 +112,20 @@ fn create(game: &mut Game, _: Id, args: Args) -> Outcome {
 }
 
 fn play(game: &mut Game, id: Id, _: Args) -> Outcome {
-    let Some(tween) = game.tweens.all.get(id).filter(|_| !game.tweens.playing.contains(&id)) else { return done() };
+    let Some(tween) = game.tweens.all.get(id).filter(|_| !game.tweens.playing.contains(&id)) else {
+        return done();
+    };
     game.meter.spend(game.tweens.playing.len());
-    let shares_property = |other: &Tween| other.goals.iter().any(|a| tween.goals.iter().any(|b| a.0.name == b.0.name));
-    let is_rival = |&other: &Id| game.link(other, "Instance") == game.link(id, "Instance") && shares_property(&game.tweens.all[other]);
-    let state = if tween.frames_played == 0 && tween.info.get::<f64>("DelayTime") > 0.0 { "Delayed" } else { "Playing" };
+    let shares_property =
+        |other: &Tween| other.goals.iter().any(|a| tween.goals.iter().any(|b| a.0.name == b.0.name));
+    let is_rival = |&other: &Id| {
+        game.link(other, "Instance") == game.link(id, "Instance") && shares_property(&game.tweens.all[other])
+    };
+    let state = if tween.frames_played == 0 && tween.info.get::<f64>("DelayTime") > 0.0 {
+        "Delayed"
+    } else {
+        "Playing"
+    };
     for rival in Vec::from_iter(game.tweens.playing.iter().copied().filter(is_rival)) {
         game.end_tween(rival, "Cancelled");
     }
@@ -109,7 +140,8 @@ impl Game {
     }
 
     fn end_tween(&mut self, id: Id, state: &str) {
-        let is_under_way = ["Delayed", "Playing", "Paused"].iter().any(|it| self.holds(id, "PlaybackState", it));
+        let is_under_way =
+            ["Delayed", "Playing", "Paused"].iter().any(|it| self.holds(id, "PlaybackState", it));
         if let Some(tween) = self.tweens.all.get_mut(id).filter(|_| is_under_way) {
             (tween.starts, tween.frames_played) = (Vec::new(), 0);
             self.tweens.playing.retain(|&other| other != id);

@@ -35,7 +35,8 @@ impl Game {
     fn gear_welds(&self, gear: Id, model: Id) -> Vec<Id> {
         let Some(handle) = self.handle(gear) else { return Vec::new() };
         let holders = self.children(model).filter(|&limb| self.is_part(limb)).chain([handle]);
-        let is_between = |ends: [Id; 2]| ends.contains(&handle) && ends.iter().any(|&end| self[end].parent == Some(model));
+        let is_between =
+            |ends: [Id; 2]| ends.contains(&handle) && ends.iter().any(|&end| self[end].parent == Some(model));
         let children = holders.flat_map(|part| self.children(part));
         children.filter(|&child| self.joint_ends(child).is_some_and(is_between)).collect()
     }
@@ -46,8 +47,10 @@ impl Game {
             return;
         }
         if self[gear].is_a("Tool") {
-            if let Some(hand) = self.limb(humanoid, "RightHand").or_else(|| self.limb(humanoid, "Right Arm")) {
-                let palm = frame::new(Vec3::Y * self.part(hand).size.y / -2.0, Mat3::from_rotation_x(-FRAC_PI_2));
+            if let Some(hand) = self.limb(humanoid, "RightHand").or_else(|| self.limb(humanoid, "Right Arm"))
+            {
+                let palm =
+                    frame::new(Vec3::Y * self.part(hand).size.y / -2.0, Mat3::from_rotation_x(-FRAC_PI_2));
                 self.weld("Weld", "RightGrip", hand, [(hand, palm), (handle, self.get(gear, "Grip"))]);
             }
         } else if let Some(ends) = self.accessory_ends(gear, handle, humanoid) {
@@ -63,7 +66,9 @@ impl Game {
             Some([(handle, self.get(own, "CFrame")), (limb, self.get(socket, "CFrame"))])
         });
         let crown = Frame::from_translation(Vec3::Y * 0.5);
-        matched.or_else(|| Some([(handle, self.get(gear, "AttachmentPoint")), (self.limb(humanoid, "Head")?, crown)]))
+        matched.or_else(|| {
+            Some([(handle, self.get(gear, "AttachmentPoint")), (self.limb(humanoid, "Head")?, crown)])
+        })
     }
 
     /// Puts a character's tools in its player's Backpack. An NPC's are left with no parent.

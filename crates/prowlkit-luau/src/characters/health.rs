@@ -42,7 +42,7 @@ impl Game {
         self.humanoid(id).walk = None;
         self.fire(id, "Died", &[]);
         let Some(model) = self[id].parent else { return };
-        if self.get(id, "BreakJointsOnDeath") {
+        if self.get(id, "BreakJointsOnDeath") && self.humanoid_of(model) == Some(id) {
             self.after_handlers(model, |game, model| {
                 game.parts_within(model).into_iter().for_each(|part| game.break_joints(part));
             });

@@ -167,7 +167,9 @@ impl Game {
 
     pub fn humanoid_copied(&mut self, id: Id) {
         self.humanoid(id).wants_jump = self.get(id, "Jump");
-        if let Some(model) = self[id].parent.filter(|&model| self[model].is_a("Model") && !self[model].is_a("WorldRoot")) {
+        if let Some(model) =
+            self[id].parent.filter(|&model| self[model].is_a("Model") && !self[model].is_a("WorldRoot"))
+        {
             self.characters.by_model.entry(model).or_insert(id);
         }
     }
@@ -194,6 +196,7 @@ impl Game {
         (humanoid.fit, humanoid.was_whole, humanoid.is_dying) = (None, (false, false), is_dying);
         if !self[id].in_workspace {
             self.characters.active.remove(&id);
+            self.unseat(id);
         } else if arrived {
             if self.humanoid(id).number.is_none() {
                 self.humanoid(id).number = Some(self.characters.entered);

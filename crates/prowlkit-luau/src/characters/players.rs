@@ -58,13 +58,18 @@ impl Game {
         if let Some(character) = self.link(player, "Character") {
             self.fire(player, "CharacterRemoving", &[character.into()]);
             self.store(player, "Character", Datum::Nil);
-            self.after_handlers(character, |game, character| game.reparent(character, None));
+            self.after_handlers(character, |game, character| _ = game.set_parent(character, None));
         }
     }
 
     /// Gives a player a new character, at `feet` or else a spawn point. As on Roblox, CharacterAdded
     /// fires before it is in Workspace. `then` is given the player once it is.
-    pub fn load_character(&mut self, player: Id, feet: Option<Vec3>, then: impl FnOnce(&mut Self, Id) + 'static) {
+    pub fn load_character(
+        &mut self,
+        player: Id,
+        feet: Option<Vec3>,
+        then: impl FnOnce(&mut Self, Id) + 'static,
+    ) {
         self.remove_character(player);
         let (character, humanoid) = self.create_character(player);
         self.store(player, "Character", character);
@@ -86,13 +91,14 @@ impl Game {
     fn create_character(&mut self, player: Id) -> (Id, Id) {
         let (starter, name) = (self.service("StarterPlayer"), self[player].name.clone());
         let custom = self.child(starter, "StarterCharacter").and_then(|model| self.duplicate(model));
-        let (character, humanoid) = custom.and_then(|model| Some((model, self.humanoid_of(model)?))).unwrap_or_else(|| {
-            let (character, humanoid) = self.create_rig(&name, self.characters.prefers_r15);
-            for (own, setting) in STARTER_SETTINGS {
-                self.store(humanoid, own, self[starter].stored(setting).clone());
-            }
-            (character, humanoid)
-        });
+        let (character, humanoid) =
+            custom.and_then(|model| Some((model, self.humanoid_of(model)?))).unwrap_or_else(|| {
+                let (character, humanoid) = self.create_rig(&name, self.characters.prefers_r15);
+                for (own, setting) in STARTER_SETTINGS {
+                    self.store(humanoid, own, self[starter].stored(setting).clone());
+                }
+                (character, humanoid)
+            });
         self.rename(character, &name);
         self.store(character, "Archivable", false);
         if let Some(scripts) = self.child_of_class(starter, "StarterCharacterScripts") {
@@ -109,7 +115,11 @@ impl Game {
         let screens = self.service("StarterGui");
         if let Some(gui) = self.child_of_class(player, "PlayerGui") {
             let resets = |&screen: &Id| *self[screen].stored("ResetOnSpawn") != false.into();
-            self.children(gui).filter(resets).collect::<Vec<_>>().into_iter().for_each(|old| self.destroy(old));
+            self.children(gui)
+                .filter(resets)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|old| self.destroy(old));
             self.copy_children(screens, gui);
         }
         (character, humanoid)
@@ -117,7 +127,8 @@ impl Game {
 
     /// Copies the children of `from` whose names `to` did not have.
     fn copy_children(&mut self, from: Id, to: Id) {
-        let missing: Vec<_> = self.children(from).filter(|&child| self.child(to, &self[child].name).is_none()).collect();
+        let missing: Vec<_> =
+            self.children(from).filter(|&child| self.child(to, &self[child].name).is_none()).collect();
         for child in missing {
             if let Some(copy) = self.duplicate(child) {
                 self.reparent(copy, Some(to));
@@ -142,14 +153,20 @@ impl Game {
     fn spawn_point(&mut self, player: Id, character: Id) -> Vec3 {
         let is_open = |&spawn: &Id| {
             let is_team_spawn = self[spawn].stored("TeamColor") == self[player].stored("TeamColor");
-            let is_allowed = self.get(spawn, "Neutral") || is_team_spawn && !self.get::<bool>(player, "Neutral");
-            self[spawn].is_a("SpawnLocation") && self[spawn].in_workspace && self.get(spawn, "Enabled") && is_allowed
+            let is_allowed =
+                self.get(spawn, "Neutral") || is_team_spawn && !self.get::<bool>(player, "Neutral");
+            self[spawn].is_a("SpawnLocation")
+                && self[spawn].in_workspace
+                && self.get(spawn, "Enabled")
+                && is_allowed
         };
         let spawns: Vec<_> = match self.link(player, "RespawnLocation").filter(is_open) {
             Some(own) => vec![own],
             None => self.subtree(self.tree.workspace).into_iter().filter(is_open).collect(),
         };
-        let Some(spawn) = self.rng.choice(spawns) else { return self.world.spawns().first().copied().unwrap_or(DEFAULT_SPAWN) };
+        let Some(spawn) = self.rng.choice(spawns) else {
+            return self.world.spawns().first().copied().unwrap_or(DEFAULT_SPAWN);
+        };
         let duration: f64 = self.get(spawn, "Duration");
         if duration > 0.0 {
             let shield = self.build("ForceField", "ForceField", character, &[]);

@@ -20,7 +20,12 @@ struct Limb {
     joint: (&'static str, &'static str, [f32; 3]),
 }
 
-const fn limb(name: &'static str, centre: [f32; 3], size: [f32; 3], joint: (&'static str, &'static str, [f32; 3])) -> Limb {
+const fn limb(
+    name: &'static str,
+    centre: [f32; 3],
+    size: [f32; 3],
+    joint: (&'static str, &'static str, [f32; 3]),
+) -> Limb {
     Limb { name, centre, size, joint }
 }
 
@@ -62,7 +67,8 @@ impl Game {
             let collides = name == "Head" || name.ends_with("Torso");
             let part = game.build("Part", name, model, &[("CanCollide", collides.into())]);
             let held = &mut game.scene.parts[part];
-            (held.frame, held.size) = (Frame::from_translation(Vec3::from(centre) + Vec3::Y * 3.0), size.into());
+            (held.frame, held.size) =
+                (Frame::from_translation(Vec3::from(centre) + Vec3::Y * 3.0), size.into());
             part
         };
         let root = add(self, ROOT, [0.0; 3], [2.0, 2.0, 1.0]);
@@ -76,7 +82,8 @@ impl Game {
         }
         self.store(model, "PrimaryPart", root);
         let (rig_type, hip) = if is_r15 { ("R15", 2.0) } else { ("R6", 0.0) };
-        let properties = [("RigType", enums::item("HumanoidRigType", rig_type).into()), ("HipHeight", hip.into())];
+        let properties =
+            [("RigType", enums::item("HumanoidRigType", rig_type).into()), ("HipHeight", hip.into())];
         let humanoid = self.build("Humanoid", "Humanoid", model, &properties);
         self.build("Animator", "Animator", humanoid, &[]);
         self.join_rig(humanoid);
@@ -85,10 +92,14 @@ impl Game {
 
     /// Joins the limbs of the rigs that have entered Workspace since the last frame.
     pub fn join_new_rigs(&mut self) {
+        if self.characters.arrivals.is_empty() {
+            return;
+        }
         self.settle();
         for humanoid in std::mem::take(&mut self.characters.arrivals) {
             if self[humanoid].in_workspace && !self.humanoid(humanoid).is_dying {
                 self.join_rig(humanoid);
+                self.check_wholeness(humanoid, self.root_part(humanoid).is_some());
             }
         }
         self.settle();
@@ -110,7 +121,8 @@ impl Game {
                 continue;
             }
             let base_centre = limbs.iter().find(|it| it.name == base_name).map_or([0.0; 3], |it| it.centre);
-            let near = frame::new(Vec3::from(pivot) - Vec3::from(base_centre), joint_rotation(is_r15, pivot[0]));
+            let near =
+                frame::new(Vec3::from(pivot) - Vec3::from(base_centre), joint_rotation(is_r15, pivot[0]));
             let far = frame::inverse(&self.part(part).frame) * self.part(base).frame * near;
             self.weld("Motor6D", joint_name, if is_r15 { part } else { base }, [(base, near), (part, far)]);
         }
@@ -123,7 +135,12 @@ impl Game {
 
     /// A joint between two parts, each with the joint's frame relative to it.
     pub fn weld(&mut self, class: &str, name: &str, parent: Id, [first, second]: [(Id, Frame); 2]) -> Id {
-        let ends = [("Part0", first.0.into()), ("C0", first.1.into()), ("Part1", second.0.into()), ("C1", second.1.into())];
+        let ends = [
+            ("Part0", first.0.into()),
+            ("C0", first.1.into()),
+            ("Part1", second.0.into()),
+            ("C1", second.1.into()),
+        ];
         self.build(class, name, parent, &ends)
     }
 }

@@ -28,13 +28,19 @@ impl Game {
     pub fn seat(&mut self, seat: Id, humanoid: Id) {
         let Some(root) = self.root_part(humanoid) else { return };
         let is_free = !self.get::<bool>(seat, "Disabled") && self.link(seat, "Occupant").is_none();
-        let is_able = self.humanoid(humanoid).state != State::Dead && self.is_state_enabled(humanoid, State::Seated as u32);
+        let is_able = self.humanoid(humanoid).state != State::Dead
+            && self.is_state_enabled(humanoid, State::Seated as u32);
         if !(is_free && is_able && self[seat].in_workspace && self[humanoid].in_workspace) {
             return;
         }
         self.unseat(humanoid);
         let top = Frame::from_translation(Vec3::Y * self.part(seat).size.y / 2.0);
-        let weld = self.weld("Weld", "SeatWeld", seat, [(seat, top), (root, Frame::from_translation(Vec3::Y * -1.5))]);
+        let weld = self.weld(
+            "Weld",
+            "SeatWeld",
+            seat,
+            [(seat, top), (root, Frame::from_translation(Vec3::Y * -1.5))],
+        );
         self.characters.seat_welds.insert(seat, weld);
         self.store(seat, "Occupant", humanoid);
         self.store(humanoid, "SeatPart", seat);
@@ -64,7 +70,9 @@ impl Game {
     /// Unseats the occupant if a seat's weld no longer holds.
     pub fn seat_weld_changed(&mut self, weld: Id) {
         let seat = self.characters.seat_welds.iter().find(|held| *held.1 == weld).map(|held| *held.0);
-        if let Some(occupant) = seat.and_then(|seat| self.link(seat, "Occupant")).filter(|_| !self.is_joint_active(weld)) {
+        if let Some(occupant) =
+            seat.and_then(|seat| self.link(seat, "Occupant")).filter(|_| !self.is_joint_active(weld))
+        {
             self.unseat(occupant);
         }
     }

@@ -104,9 +104,11 @@ impl Game {
         if let Some(fit) = self.humanoid(id).fit {
             return fit;
         }
-        let root = self.root_part(id).filter(|_| self[id].parent.and_then(|it| self.humanoid_of(it)) == Some(id));
+        let root =
+            self.root_part(id).filter(|_| self[id].parent.and_then(|it| self.humanoid_of(it)) == Some(id));
         self.check_wholeness(id, root.is_some());
-        let (hip, size) = root.map_or((0.0, Vec3::ONE), |root| (self.hip_height(id, root), self.part(root).size));
+        let (hip, size) =
+            root.map_or((0.0, Vec3::ONE), |root| (self.hip_height(id, root), self.part(root).size));
         let (number, gravity) = (|name| self.get::<f32>(id, name), self.gravity());
         let jump_height = match self.get(id, "UseJumpPower") {
             true => POWER_GAIN * number("JumpPower").powi(2) / (2.0 * gravity.max(1e-3)),
@@ -118,7 +120,8 @@ impl Game {
         let humanoid = self.humanoid(id);
         let config = &mut humanoid.body.config;
         // The stock rig's root is 2 by 2 and stands 3 high; it steps over 2 and is 5 tall.
-        (config.radius, config.height, config.step) = ((size.x / 2.0).clamp(0.25, 16.0), hip + size.y, hip / 1.5);
+        (config.radius, config.height, config.step) =
+            ((size.x / 2.0).clamp(0.25, 16.0), hip + size.y, hip / 1.5);
         (config.slope, config.gravity, config.jump_height) = (slope, gravity, jump_height);
         config.climb_speed = 0.7 * fit.speed;
         let feet = humanoid.body.position();
@@ -146,9 +149,10 @@ impl Game {
                 let heading = self.heading(id, fit);
                 self.step_body(id, root, fit, heading, drives.get(&root).map_or(&[], |movers| movers));
                 if self.position(root).y < lowest && self.has_fallen(root) {
+                    let parts = self.assembly(root);
                     self.set_health(id, 0.0);
                     self.die(id);
-                    self.after_handlers(root, Self::drop_if_fallen);
+                    self.after_handlers(root, move |game, _| game.drop_from_world(&parts));
                 }
             }
             self.finish_walk(id, fit);
@@ -211,7 +215,8 @@ impl Game {
             self.carry(root, new);
         }
         self.follow_body(id, has_leapt);
-        let is_jostling = now.is_multiple_of(JOSTLE_FRAMES) && (has_moved || now - self.humanoid(id).urged_at <= JOSTLE_FRAMES);
+        let is_jostling = now.is_multiple_of(JOSTLE_FRAMES)
+            && (has_moved || now - self.humanoid(id).urged_at <= JOSTLE_FRAMES);
         if is_jostling {
             self.jostle(root);
         }
@@ -231,7 +236,8 @@ impl Game {
     /// The velocity of an anchored floor, which carries what stands on it.
     fn conveyed(&self, id: Id) -> Vec3 {
         let floor = self.characters.humanoids[id].body.floor().and_then(|solid| self.scene.part_of(solid));
-        let moving = floor.filter(|&floor| self.part(floor).velocity != Vec3::ZERO && self.is_grounded(floor));
+        let moving =
+            floor.filter(|&floor| self.part(floor).velocity != Vec3::ZERO && self.is_grounded(floor));
         moving.map_or(Vec3::ZERO, |floor| self.part(floor).velocity)
     }
 
@@ -241,7 +247,8 @@ impl Game {
             return None;
         }
         let body = &self.characters.humanoids[id].body;
-        let (rise, pull) = (if body.is_grounded() { 0.0 } else { body.velocity().y }, body.config.gravity * DT);
+        let (rise, pull) =
+            (if body.is_grounded() { 0.0 } else { body.velocity().y }, body.config.gravity * DT);
         let falling = rise - pull;
         let motion = self.drive(root, movers, controls.velocity.with_y(falling));
         controls.velocity = motion.velocity;

@@ -152,7 +152,10 @@ impl fmt::Display for Datum {
 }
 
 fn join(f: &mut fmt::Formatter<'_>, values: impl IntoIterator<Item: fmt::Display>) -> fmt::Result {
-    values.into_iter().enumerate().try_for_each(|(i, value)| write!(f, "{}{value}", if i > 0 { ", " } else { "" }))
+    values
+        .into_iter()
+        .enumerate()
+        .try_for_each(|(i, value)| write!(f, "{}{value}", if i > 0 { ", " } else { "" }))
 }
 
 macro_rules! datum_from {

@@ -41,7 +41,9 @@ impl Datum {
             Variant::UDim(value) => udim(*value).into(),
             Variant::UDim2(value) => pair(&plain::UDIM2, udim(value.x), udim(value.y)),
             Variant::Rect(value) => pair(&plain::RECT, vector2(value.min), vector2(value.max)),
-            Variant::NumberRange(range) => Record::of_numbers(&plain::NUMBER_RANGE, [range.min, range.max]).into(),
+            Variant::NumberRange(range) => {
+                Record::of_numbers(&plain::NUMBER_RANGE, [range.min, range.max]).into()
+            }
             Variant::Ray(ray) => {
                 Record::new(&plain::RAY, [vector(ray.origin).into(), vector(ray.direction).into()]).into()
             }
@@ -58,13 +60,15 @@ impl Datum {
                 Record::new(&plain::COLOR_SEQUENCE, [Self::list(keypoints)]).into()
             }
             Variant::Font(font) => {
-                let weight = enums::find("FontWeight").and_then(|ty| ty.numbered(font.weight.as_u16().into()));
+                let weight =
+                    enums::find("FontWeight").and_then(|ty| ty.numbered(font.weight.as_u16().into()));
                 let style = enums::find("FontStyle").and_then(|ty| ty.numbered(font.style.as_u8().into()));
                 Record::new(&plain::FONT, [font.family.as_str().into(), weight.into(), style.into()]).into()
             }
             Variant::PhysicalProperties(saved::PhysicalProperties::Custom(custom)) => {
                 let weights = (custom.friction_weight(), custom.elasticity_weight());
-                let numbers = [custom.density(), custom.friction(), custom.elasticity(), weights.0, weights.1];
+                let numbers =
+                    [custom.density(), custom.friction(), custom.elasticity(), weights.0, weights.1];
                 Record::of_numbers(&plain::PHYSICAL_PROPERTIES, numbers).into()
             }
             Variant::Ref(_) | Variant::OptionalCFrame(None) | Variant::PhysicalProperties(_) => Self::Nil,
@@ -76,7 +80,9 @@ impl Datum {
     pub fn zero(ty: VariantType) -> Self {
         match ty {
             VariantType::Bool => false.into(),
-            VariantType::Float32 | VariantType::Float64 | VariantType::Int32 | VariantType::Int64 => 0.0.into(),
+            VariantType::Float32 | VariantType::Float64 | VariantType::Int32 | VariantType::Int64 => {
+                0.0.into()
+            }
             VariantType::String | VariantType::ContentId | VariantType::Content => "".into(),
             VariantType::Vector3 => Vec3::ZERO.into(),
             VariantType::CFrame => frame::Frame::IDENTITY.into(),

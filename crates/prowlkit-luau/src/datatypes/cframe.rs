@@ -56,7 +56,9 @@ pub static CFRAME: Kind = Kind {
             let unit = |i| args.get::<Vec3>(i).map(|vector| vector.normalize_or(Vec3::X));
             reply(Frame::from_quat(Quat::from_rotation_arc(unit(0)?, unit(1)?)))
         }),
-        ("lookAlong", |_, args| reply(frame::new(args.get(0)?, frame::facing(args.get(1)?, args.or(2, Vec3::Y)?)))),
+        ("lookAlong", |_, args| {
+            reply(frame::new(args.get(0)?, frame::facing(args.get(1)?, args.or(2, Vec3::Y)?)))
+        }),
         ("lookAt", |_, args| reply(look_at(args)?)),
     ],
     constants: || vec![("identity", Frame::IDENTITY.into())],

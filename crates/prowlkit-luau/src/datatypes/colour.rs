@@ -20,7 +20,8 @@ pub static COLOR3: Kind = Kind {
         ("Lerp", lerp),
         ("ToHSV", to_hsv),
         ("ToHex", |_, args| {
-            let bytes = channels(&args.record(0, &COLOR3)?).to_array().map(|share| (share * 255.0).round() as u8);
+            let bytes =
+                channels(&args.record(0, &COLOR3)?).to_array().map(|share| (share * 255.0).round() as u8);
             reply(bytes.map(|byte| format!("{byte:02x}")).concat())
         }),
     ],
@@ -43,7 +44,9 @@ pub static COLOR3: Kind = Kind {
 pub static BRICK_COLOR: Kind = Kind {
     name: "BrickColor",
     fields: &["Number", "Name", "Color"],
-    get: |value, key| value.read::<Record>()?.field("Color")?.read::<Record>()?.field(&key.to_uppercase()).cloned(),
+    get: |value, key| {
+        value.read::<Record>()?.field("Color")?.read::<Record>()?.field(&key.to_uppercase()).cloned()
+    },
     constructors: &[
         ("new", new_brick),
         ("Black", |_, _| reply(brick(BrickColor::Black))),
@@ -110,13 +113,15 @@ fn to_hsv(_: &mut Game, args: Args) -> Outcome {
     if spread <= 0.0 {
         return Ok(Reply::many([0.0, 0.0, value]));
     }
-    let sector = 2.0 * strongest as f32 + (colour[(strongest + 1) % 3] - colour[(strongest + 2) % 3]) / spread;
+    let sector =
+        2.0 * strongest as f32 + (colour[(strongest + 1) % 3] - colour[(strongest + 2) % 3]) / spread;
     Ok(Reply::many([(sector / 6.0).rem_euclid(1.0), spread / value, value]))
 }
 
 fn from_hex(_: &mut Game, args: Args) -> Outcome {
     let text: Name = args.get(0)?;
-    let digits: Option<Vec<u32>> = text.trim_start_matches('#').chars().map(|digit| digit.to_digit(16)).collect();
+    let digits: Option<Vec<u32>> =
+        text.trim_start_matches('#').chars().map(|digit| digit.to_digit(16)).collect();
     let bytes = match digits.as_deref() {
         Some(&[r, g, b]) => [r * 17, g * 17, b * 17],
         Some(&[r, rr, g, gg, b, bb]) => [r * 16 + rr, g * 16 + gg, b * 16 + bb],

@@ -3,8 +3,8 @@
 use prowlkit_world::Name;
 
 use super::Kind;
-use crate::data::enums::{self, EnumType, Item};
 use crate::data::Datum;
+use crate::data::enums::{self, EnumType, Item};
 use crate::fault::{Result, fail};
 use crate::vm::{Args, reply};
 

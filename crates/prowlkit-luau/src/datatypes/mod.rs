@@ -25,14 +25,24 @@ pub struct Kind {
     pub methods: &'static [(&'static str, Native)],
     /// Methods that may suspend the caller.
     pub yielding: &'static [(&'static str, Native)],
+    /// Members that Roblox has and we do not.
+    pub missing: &'static [&'static str],
     pub constructors: &'static [(&'static str, Native)],
     pub constants: fn() -> Vec<(&'static str, Datum)>,
 }
 
 impl Kind {
     /// The base that each kind fills in.
-    const EMPTY: Self =
-        Self { name: "", fields: &[], get: |_, _| None, methods: &[], yielding: &[], constructors: &[], constants: Vec::new };
+    const EMPTY: Self = Self {
+        name: "",
+        fields: &[],
+        get: |_, _| None,
+        methods: &[],
+        yielding: &[],
+        missing: &[],
+        constructors: &[],
+        constants: Vec::new,
+    };
 }
 
 /// The datatypes that scripts can construct.

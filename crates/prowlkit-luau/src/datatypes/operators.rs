@@ -27,7 +27,9 @@ pub fn apply((name, combine): Operator, left: &Datum, right: &Datum) -> Option<D
             "sub" => frame::new(a.translation - *b, a.matrix3).into(),
             _ => return None,
         },
-        (Datum::Record(a), Datum::Record(b)) if a.is(&VECTOR2) || additive && (a.is(&UDIM) || a.is(&UDIM2)) => {
+        (Datum::Record(a), Datum::Record(b))
+            if a.is(&VECTOR2) || additive && (a.is(&UDIM) || a.is(&UDIM2)) =>
+        {
             a.zip(b, &combine)?.into()
         }
         (Datum::Record(a), Datum::Number(b)) if !additive => a.zip(&spread(*b), &combine)?.into(),

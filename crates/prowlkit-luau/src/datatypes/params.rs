@@ -79,7 +79,9 @@ impl Params {
 
     pub fn set(&mut self, key: &str, value: &Datum) -> Result<()> {
         fn read<T: FromDatum>(key: &str, value: &Datum) -> Result<T> {
-            value.read().ok_or_else(|| Fault(format!("{key} takes {}, got {}", T::EXPECTED, value.type_name())))
+            value
+                .read()
+                .ok_or_else(|| Fault(format!("{key} takes {}, got {}", T::EXPECTED, value.type_name())))
         }
         match key {
             "FilterDescendantsInstances" => self.listed = read(key, value)?,

@@ -27,6 +27,7 @@ pub static VECTOR2: Kind = Kind {
         ("Max", |_, args| reply(vector2(flat_arg(args, 0)?.max(flat_arg(args, 1)?)))),
         ("Min", |_, args| reply(vector2(flat_arg(args, 0)?.min(flat_arg(args, 1)?)))),
     ],
+    missing: &["Angle", "Ceil", "FuzzyEq", "Sign"],
     constructors: &[("new", |_, args| reply(vector2(args.numbers(0).into())))],
     constants: || {
         let all = [("zero", Vec2::ZERO), ("one", Vec2::ONE), ("xAxis", Vec2::X), ("yAxis", Vec2::Y)];
@@ -76,7 +77,8 @@ pub static RAY: Kind = Kind {
     fields: &["Origin", "Direction"],
     get: |value, key| {
         let record: Record = value.read()?;
-        (key == "Unit").then(|| ray(record.get("Origin"), record.get::<Vec3>("Direction").normalize_or_zero()))
+        (key == "Unit")
+            .then(|| ray(record.get("Origin"), record.get::<Vec3>("Direction").normalize_or_zero()))
     },
     methods: &[
         ("ClosestPoint", |_, args| reply(closest_on_ray(args)?)),
@@ -197,8 +199,11 @@ pub static PATH_WAYPOINT: Kind = Kind {
     ..Kind::EMPTY
 };
 
-pub static RAYCAST_RESULT: Kind =
-    Kind { name: "RaycastResult", fields: &["Instance", "Position", "Normal", "Material", "Distance"], ..Kind::EMPTY };
+pub static RAYCAST_RESULT: Kind = Kind {
+    name: "RaycastResult",
+    fields: &["Instance", "Position", "Normal", "Material", "Distance"],
+    ..Kind::EMPTY
+};
 
 /// Its one value is the instance. That is no field, so that only `Get` and `Wait` reach it.
 pub static INSTANCE_HANDLE: Kind = Kind {
@@ -213,6 +218,7 @@ pub static INSTANCE_HANDLE: Kind = Kind {
 pub static DATE_TIME: Kind = Kind {
     name: "DateTime",
     fields: &["UnixTimestamp", "UnixTimestampMillis"],
+    missing: &["FormatLocalTime", "FormatUniversalTime", "ToIsoDate", "ToLocalTime", "ToUniversalTime"],
     constructors: &[
         ("fromUnixTimestamp", |_, args| date_time(args.get(0)?)),
         ("fromUnixTimestampMillis", |_, args| date_time(args.get::<f64>(0)? / 1000.0)),
@@ -293,7 +299,8 @@ fn family_file(name: &str) -> String {
 }
 
 fn font(args: Args, family: String) -> Outcome {
-    let (weight, style) = (args.item_or(1, "FontWeight", "Regular")?, args.item_or(2, "FontStyle", "Normal")?);
+    let (weight, style) =
+        (args.item_or(1, "FontWeight", "Regular")?, args.item_or(2, "FontStyle", "Normal")?);
     reply(Record::new(&FONT, [family.into(), weight.into(), style.into()]))
 }
 

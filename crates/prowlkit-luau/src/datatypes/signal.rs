@@ -14,13 +14,11 @@ pub static SIGNAL: Kind = Kind {
         ("ConnectParallel", |game, args| connect(game, args, false)),
         ("Once", |game, args| connect(game, args, true)),
     ],
-    yielding: &[
-        ("Wait", |game, args| {
-            let (signal, waiter) = (this(args)?, game.waiter(args.lua));
-            game.listen(signal.source, signal.event, waiter, true);
-            Ok(Reply::Later)
-        }),
-    ],
+    yielding: &[("Wait", |game, args| {
+        let (signal, waiter) = (this(args)?, game.waiter(args.lua));
+        game.listen(signal.source, signal.event, waiter, true);
+        Ok(Reply::Later)
+    })],
     ..Kind::EMPTY
 };
 
@@ -31,7 +29,9 @@ pub static CONNECTION: Kind = Kind {
         _ => None,
     },
     methods: &[("Disconnect", |_, args| {
-        let Datum::Connection(listener) = args.datum(0) else { return Err(args.mismatch(0, CONNECTION.name)) };
+        let Datum::Connection(listener) = args.datum(0) else {
+            return Err(args.mismatch(0, CONNECTION.name));
+        };
         listener.0.disconnect();
         done()
     })],

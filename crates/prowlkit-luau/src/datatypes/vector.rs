@@ -31,7 +31,13 @@ pub static VECTOR3: Kind = Kind {
         ("fromNormalId", |_, args| reply(unit(args, "NormalId")?)),
     ],
     constants: || {
-        let all = [("zero", Vec3::ZERO), ("one", Vec3::ONE), ("xAxis", Vec3::X), ("yAxis", Vec3::Y), ("zAxis", Vec3::Z)];
+        let all = [
+            ("zero", Vec3::ZERO),
+            ("one", Vec3::ONE),
+            ("xAxis", Vec3::X),
+            ("yAxis", Vec3::Y),
+            ("zAxis", Vec3::Z),
+        ];
         all.map(|(name, vector)| (name, vector.into())).to_vec()
     },
     ..Kind::EMPTY

@@ -9,7 +9,7 @@ use prowlkit_world::Name;
 
 use crate::data::Datum;
 use crate::datatypes::CONSTRUCTIBLE;
-use crate::fault::{Result, fail, message_of};
+use crate::fault::{Fault, Result, fail, message_of};
 use crate::game::Game;
 use crate::tree::Id;
 use crate::vm::{Args, Native, Outcome, done, reply};
@@ -31,16 +31,26 @@ pub static LIBRARIES: &[&Library] = &[
     &Library {
         name: "",
         functions: &[
+            ("UserSettings", |game, _| reply(game.create("UserSettings"))),
             ("elapsedTime", |game, _| reply(game.clock.creeping_uptime())),
             ("loadstring", |_, _| Err("loadstring() is not available".into())),
+            ("settings", |_, _| Err("settings() is for plugins, not server scripts".into())),
             ("tick", |game, _| reply(game.clock.creeping_unix())),
             ("time", |game, _| reply(game.clock.now())),
         ],
         yielding: &[],
     },
     &Library { name: "Instance", functions: &[("new", new_instance)], yielding: &[] },
-    &Library { name: "os", functions: &[("clock", |game, _| reply(game.clock.creeping_uptime()))], yielding: &[] },
+    &Library {
+        name: "os",
+        functions: &[("clock", |game, _| reply(game.clock.creeping_uptime()))],
+        yielding: &[],
+    },
 ];
+
+/// The datatypes that Roblox has and we do not.
+const MISSING_GLOBALS: &str = "Axes CatalogSearchParams Content Faces FloatCurveKey Path2DControlPoint Region3int16 \
+    RotationCurveKey SharedTable Vector2int16 Vector3int16";
 
 /// What `prelude.luau` builds on. Its yielding ones are wrapped there.
 static FOR_PRELUDE: Library = Library {
@@ -93,11 +103,24 @@ pub fn install(lua: &Lua, game: &mut Game) -> Result<()> {
             table.raw_set(name, game.export(lua, value)?)?;
         }
     }
+    for name in MISSING_GLOBALS.split(' ') {
+        let refuse = move |_: &mut Game, args: Args| Err(Fault::not_simulated(name, &args.get::<Name>(1)?));
+        let metatable =
+            lua.create_table_from([("__index", game.cache.bare_function(lua, Box::new(refuse), false)?)])?;
+        global_table(lua, name)?.set_metatable(Some(metatable))?;
+    }
     let (root, workspace) = (Datum::from(game.tree.root), Datum::from(game.tree.workspace));
     let fresh = || Datum::Map(Vec::new());
-    let values = [("game", root.clone()), ("Game", root), ("workspace", workspace.clone()), ("Workspace", workspace)];
+    let values =
+        [("game", root.clone()), ("Game", root), ("workspace", workspace.clone()), ("Workspace", workspace)];
     // Each script has a `require` of its own; Luau's reads files.
-    let others = [("Enum", Datum::Enums), ("_G", fresh()), ("shared", fresh()), ("require", Datum::Nil), ("_VERSION", "Luau".into())];
+    let others = [
+        ("Enum", Datum::Enums),
+        ("_G", fresh()),
+        ("shared", fresh()),
+        ("require", Datum::Nil),
+        ("_VERSION", "Luau".into()),
+    ];
     for (name, value) in values.into_iter().chain(others) {
         globals.raw_set(name, game.export(lua, value)?)?;
     }

@@ -8,15 +8,22 @@ use prowlkit_world::Name;
 use super::Library;
 use crate::vm::done;
 
+const MOST_LABELS: usize = 1000;
+const LONGEST_LABEL: usize = 100;
+
 pub static DEBUG: Library = Library {
     name: "debug",
     functions: &[
         ("profilebegin", |game, args| {
             let label: Name = args.get(0)?;
-            if !game.profile.totals.contains_key(&label) {
-                game.hold(size_of::<Label>() + label.len());
+            let Profile { open, totals } = &mut game.profile;
+            if totals.len() >= MOST_LABELS && !totals.contains_key(&label) || open.len() >= MOST_LABELS {
+                // Still paired with its profileend.
+                open.truncate(MOST_LABELS - 1);
+                open.push(("(other labels)".into(), Instant::now()));
+            } else {
+                open.push((label[..label.floor_char_boundary(LONGEST_LABEL)].into(), Instant::now()));
             }
-            game.profile.open.push((label, Instant::now()));
             done()
         }),
         ("profileend", |game, _| {

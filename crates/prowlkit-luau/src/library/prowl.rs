@@ -18,7 +18,8 @@ pub static PROWL: Library = Library {
         ("addRig", |game, args| {
             let (name, feet): (Name, Vec3) = (args.get(0)?, args.get(1)?);
             let default = if game.characters.prefers_r15 { "R15" } else { "R6" };
-            let (model, humanoid) = game.create_rig(&name, args.item_or(2, "HumanoidRigType", default)?.name == "R15");
+            let (model, humanoid) =
+                game.create_rig(&name, args.item_or(2, "HumanoidRigType", default)?.name == "R15");
             game.stand_at(humanoid, feet);
             game.reparent(model, Some(game.tree.workspace));
             reply(model)
@@ -36,7 +37,11 @@ pub static PROWL: Library = Library {
         ("takeErrors", |game, _| {
             let describe = |error: crate::ScriptError| {
                 let line = error.line.map(f64::from);
-                let fields = [("script", error.script.into()), ("line", line.into()), ("message", error.message.into())];
+                let fields = [
+                    ("script", error.script.into()),
+                    ("line", line.into()),
+                    ("message", error.message.into()),
+                ];
                 Datum::Map(fields.map(|(key, value)| (key.into(), value)).into())
             };
             reply(Datum::list(game.log.take_errors().into_iter().map(describe)))
@@ -52,14 +57,21 @@ pub static PROWL: Library = Library {
             reply(reason.map(|reason| {
                 let parts = Datum::list(reason.solids.iter().filter_map(|&solid| game.scene.part_of(solid)));
                 let (kind, message) = (reason.kind.as_str().into(), reason.message.into());
-                let fields = [("kind", kind), ("message", message), ("position", reason.position.into()), ("parts", parts)];
+                let fields = [
+                    ("kind", kind),
+                    ("message", message),
+                    ("position", reason.position.into()),
+                    ("parts", parts),
+                ];
                 Datum::Map(fields.map(|(key, value)| (key.into(), value)).into())
             }))
         }),
     ],
     yielding: &[
         ("addPlayer", add_player),
-        ("invokeServer", |game, args| game.invoke(game.argument(args, 0, "RemoteFunction")?, "OnServerInvoke", args.skip(1))),
+        ("invokeServer", |game, args| {
+            game.invoke(game.argument(args, 0, "RemoteFunction")?, "OnServerInvoke", args.skip(1))
+        }),
     ],
 };
 
@@ -126,7 +138,9 @@ fn add_player(game: &mut Game, args: Args) -> Outcome {
     let (waiter, player) = (game.waiter(args.lua), game.join(&name));
     game.after_handlers(player, move |game, player| {
         game.announce_streaming(player);
-        game.load_character(player, feet, |game, player| game.scheduler.spawn(Task::new(waiter, [player.into()])));
+        game.load_character(player, feet, |game, player| {
+            game.scheduler.spawn(Task::new(waiter, [player.into()]))
+        });
     });
     Ok(Reply::Later)
 }

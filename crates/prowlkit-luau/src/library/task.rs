@@ -34,7 +34,8 @@ pub static TASK: Library = Library {
     })],
 };
 
-const DELAY: Native = |game, args| legacy(game, args.or(0, 0.0)?, game.callee(Target::Function(args.get(1)?))).and(done());
+const DELAY: Native =
+    |game, args| legacy(game, args.or(0, 0.0)?, game.callee(Target::Function(args.get(1)?))).and(done());
 const SPAWN: Native = |game, args| legacy(game, 0.0, game.callee(Target::Function(args.get(0)?))).and(done());
 const WAIT: Native = |game, args| legacy(game, args.datum(0).read().unwrap_or(0.0), game.waiter(args.lua));
 
@@ -56,7 +57,9 @@ fn start(game: &mut Game, args: Args, queue: impl FnOnce(&mut Game, Task)) -> Ou
 fn thread_of(args: Args) -> Result<Thread> {
     match args.value(0) {
         mlua::Value::Function(function) => Ok(args.lua.create_thread(function)?),
-        mlua::Value::Thread(thread) if thread.is_finished() || thread.is_error() => fail!("cannot resume dead coroutine"),
+        mlua::Value::Thread(thread) if thread.is_finished() || thread.is_error() => {
+            fail!("cannot resume dead coroutine")
+        }
         mlua::Value::Thread(thread) => Ok(thread),
         _ => fail!("invalid argument #1 (function or thread expected, got {})", args.datum(0).type_name()),
     }
@@ -77,7 +80,6 @@ fn legacy(game: &mut Game, seconds: f64, callee: Callee) -> Outcome {
     let frames = frames_in(seconds).max(frames_in(LEGACY_MINIMUM));
     let waited = frames as f64 * FRAME_SECONDS;
     let task = Task::new(callee, [waited, game.clock.now() + waited].map(Datum::from));
-    game.hold(size_of::<Job>());
     game.schedule(frames, Stage::Legacy, Job::Task(task));
     Ok(Reply::Later)
 }

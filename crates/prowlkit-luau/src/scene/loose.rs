@@ -39,13 +39,20 @@ impl Game {
 
     pub(super) fn step_loose_parts(&mut self, drives: &Drives) {
         let awake = std::mem::take(&mut self.scene.awake);
-        let mut roots: Vec<_> = awake.iter().map(|&part| self.part(part).root).chain(drives.keys().copied()).collect();
+        let mut roots: Vec<_> =
+            awake.iter().map(|&part| self.part(part).root).chain(drives.keys().copied()).collect();
         roots.sort_unstable();
         roots.dedup();
         for root in roots {
             if self[root].in_workspace && !self.is_grounded(root) && !self.is_walked(root) {
-                self.step_loose(root, drives.get(&root).map_or(&[], |movers| movers), awake.contains(&root) || !drives.contains_key(&root));
-                self.drop_if_fallen(root);
+                self.step_loose(
+                    root,
+                    drives.get(&root).map_or(&[], |movers| movers),
+                    awake.contains(&root) || !drives.contains_key(&root),
+                );
+                if self.has_fallen(root) {
+                    self.drop_from_world(&self.assembly(root));
+                }
             }
         }
     }
@@ -53,9 +60,11 @@ impl Game {
     fn step_loose(&mut self, root: Id, movers: &[Id], is_awake: bool) {
         let (gravity, part) = (self.gravity(), self.part(root));
         let motion = self.drive(root, movers, part.velocity - Vec3::Y * gravity * DT);
-        let spun = (part.spin != Vec3::ZERO).then(|| Quat::from_scaled_axis(part.spin * DT) * frame::rotation(&part.frame));
+        let spun = (part.spin != Vec3::ZERO)
+            .then(|| Quat::from_scaled_axis(part.spin * DT) * frame::rotation(&part.frame));
         let rotation = motion.rotation.or(spun).filter(|rotation| rotation.is_finite());
-        let mut frame = rotation.map_or(part.frame, |it| Frame::from_rotation_translation(it, part.frame.translation));
+        let mut frame =
+            rotation.map_or(part.frame, |it| Frame::from_rotation_translation(it, part.frame.translation));
         let mut velocity = if is_awake || motion.is_pushed { motion.velocity } else { Vec3::ZERO };
         let strides = (velocity.length() * DT).ceil().clamp(1.0, MOST_STRIDES);
         let mut is_on_floor = false;
@@ -81,13 +90,17 @@ impl Game {
         let (assembly, inverse) = (self.assembly(root), frame::inverse(&self.part(root).frame));
         let colliding = assembly.iter().copied().filter(|&part| self.get(part, "CanCollide"));
         let (bounds, mut travel) = (self.bounds_in(&inverse, colliding), *velocity * seconds);
-        let is_other = |solid: SolidId, _: &_| self.scene.part_of(solid).is_none_or(|it| self.part(it).root != root);
+        let is_other =
+            |solid: SolidId, _: &_| self.scene.part_of(solid).is_none_or(|it| self.part(it).root != root);
         let own = self.part(root).solid.and_then(|solid| self.world.solid(solid));
-        let filter = Filter::COLLIDING.matching(&is_other).group(own.map(|own| own.group).unwrap_or_default());
+        let filter =
+            Filter::COLLIDING.matching(&is_other).group(own.map(|own| own.group).unwrap_or_default());
         let (size, rotation) = ((bounds.size() - 2.0 * SKIN).max(Vec3::splat(SKIN)), frame::rotation(frame));
         let mut is_on_floor = false;
         for _ in 0..3 {
-            let sweep = || self.world.sweep_box(frame.transform_point3(bounds.centre()), rotation, size, travel, filter);
+            let sweep = || {
+                self.world.sweep_box(frame.transform_point3(bounds.centre()), rotation, size, travel, filter)
+            };
             let Some(hit) = (!bounds.is_empty()).then(sweep).flatten() else {
                 frame.translation += travel;
                 break;
@@ -111,15 +124,13 @@ impl Game {
 
     pub fn has_fallen(&self, part: Id) -> bool {
         let workspace = self.tree.workspace;
-        self.position(part).y < self.get(workspace, "FallenPartsDestroyHeight") && self.get(workspace, "FallHeightEnabled")
+        self.position(part).y < self.get(workspace, "FallenPartsDestroyHeight")
+            && self.get(workspace, "FallHeightEnabled")
     }
 
-    /// Destroys an assembly that has left the world, and any model that this leaves with no parts.
-    pub fn drop_if_fallen(&mut self, root: Id) {
-        if !self.has_fallen(root) {
-            return;
-        }
-        for part in self.assembly(root) {
+    /// Destroys parts that have fallen out of the world, and removes any model that this leaves with none.
+    pub fn drop_from_world(&mut self, parts: &[Id]) {
+        for &part in parts {
             let model = self[part].parent.filter(|&parent| self[parent].class.name == "Model");
             self.destroy(part);
             if let Some(model) = model.filter(|&model| self.parts_within(model).is_empty()) {

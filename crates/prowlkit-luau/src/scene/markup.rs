@@ -12,7 +12,8 @@ use crate::tree::class::Role;
 impl Game {
     /// A modifier has changed, or moved from `old`.
     pub fn modifier_moved(&mut self, modifier: Id, old: Option<Id>) {
-        let parent = self[modifier].parent.filter(|&parent| self.is_part(parent) && self[parent].in_workspace);
+        let parent =
+            self[modifier].parent.filter(|&parent| self.is_part(parent) && self[parent].in_workspace);
         if parent.is_none() {
             self.remove_region(modifier);
         }
@@ -26,7 +27,8 @@ impl Game {
     }
 
     pub(super) fn apply_modifiers(&mut self, part: Id, solid: &mut Solid) {
-        let modifiers: Vec<_> = self.children(part).filter(|&child| self[child].role() == Role::Modifier).collect();
+        let modifiers: Vec<_> =
+            self.children(part).filter(|&child| self[child].role() == Role::Modifier).collect();
         self.scene.parts[part].has_modifiers = !modifiers.is_empty();
         for modifier in modifiers {
             let region = roblox::apply_modifier(&Saved(self, modifier), solid);
@@ -55,7 +57,8 @@ impl Game {
         let mut links = std::mem::take(&mut self.scene.links);
         for (&id, held) in &mut links {
             let end = |property| {
-                let attachment = self.link(id, property).filter(|&attachment| self[attachment].in_workspace)?;
+                let attachment =
+                    self.link(id, property).filter(|&attachment| self[attachment].in_workspace)?;
                 Some(self.attachment_frame(attachment).translation)
             };
             let ends = end("Attachment0").zip(end("Attachment1"));

@@ -4,6 +4,7 @@
 //! the world, so a script can set ten properties for the price of one.
 
 mod assembly;
+mod joints;
 mod loose;
 mod markup;
 pub mod movers;
@@ -36,8 +37,8 @@ pub struct Part {
     pub spin: Vec3,
     /// The root of its assembly: itself, unless joints hold it to others.
     pub root: Id,
-    /// For a root, the assembly's other parts, and their frames relative to it.
-    members: Vec<(Id, Frame)>,
+    /// For a root, the assembly's other parts, each after the one that it hangs from.
+    members: Vec<Member>,
     /// For a root, the radius of a ball about it that holds the assembly.
     reach: f32,
     /// The joints in Workspace that name it.
@@ -58,6 +59,17 @@ pub struct Part {
     touching: Vec<Id>,
 }
 
+/// A part of an assembly.
+#[derive(Clone, Copy)]
+struct Member {
+    part: Id,
+    /// Its frame relative to the root's.
+    offset: Frame,
+    /// The joint that holds it, and the part at that joint's other end.
+    joint: Id,
+    base: Id,
+}
+
 #[derive(Default)]
 pub struct Scene {
     pub parts: SecondaryMap<Id, Part>,
@@ -72,6 +84,8 @@ pub struct Scene {
     /// The two parts of each joint in Workspace.
     joints: FxHashMap<Id, [Id; 2]>,
     movers: BTreeSet<Id>,
+    /// Motors that have yet to reach their DesiredAngle.
+    turning: BTreeSet<Id>,
     /// Loose parts that may be falling or sliding.
     awake: BTreeSet<Id>,
     has_watchers: bool,
@@ -98,6 +112,7 @@ impl Scene {
     pub fn retain(&mut self, reached: &SecondaryMap<Id, ()>) {
         self.parts.retain(|id, _| reached.contains_key(id));
         self.awake.retain(|&id| reached.contains_key(id));
+        self.turning.retain(|&id| reached.contains_key(id));
         self.unshown.retain(|&id| reached.contains_key(id));
     }
 }
@@ -163,7 +178,8 @@ impl Game {
     /// Puts a part somewhere as a script does, with all that is joined to it.
     pub fn place(&mut self, id: Id, frame: Frame) {
         let root = self.part(id).root;
-        let offset = self.part(root).members.iter().find(|member| member.0 == id).map(|member| member.1);
+        let offset =
+            self.part(root).members.iter().find(|member| member.part == id).map(|member| member.offset);
         self.place_root(root, offset.map_or(frame, |offset| frame * frame::inverse(&offset)));
     }
 
@@ -194,7 +210,9 @@ impl Game {
     }
 
     fn frame_changed(&mut self, id: Id, moved: bool, turned: bool) {
-        for (property, changed) in [("CFrame", true), ("Position", moved), ("Orientation", turned), ("Rotation", turned)] {
+        for (property, changed) in
+            [("CFrame", true), ("Position", moved), ("Orientation", turned), ("Rotation", turned)]
+        {
             if changed {
                 self.changed(id, property);
             }
@@ -241,6 +259,7 @@ impl Game {
     /// One frame of physics.
     pub fn simulate(&mut self) {
         self.join_new_rigs();
+        self.turn_motors();
         let drives = self.gather_drives();
         self.sync_solids();
         self.step_humanoids(&drives);

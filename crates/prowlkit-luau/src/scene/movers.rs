@@ -60,7 +60,9 @@ impl Game {
     pub(super) fn gather_drives(&mut self) -> Drives {
         let mut drives = Drives::new();
         for &mover in &self.scene.movers {
-            if let Some(part) = self.moved_part(mover).filter(|&it| self[it].in_workspace && !self.is_grounded(it)) {
+            if let Some(part) =
+                self.moved_part(mover).filter(|&it| self[it].in_workspace && !self.is_grounded(it))
+            {
                 drives.entry(self.part(part).root).or_default().push(mover);
             }
         }
@@ -80,7 +82,11 @@ impl Game {
     pub fn drive(&self, root: Id, movers: &[Id], velocity: Vec3) -> Motion {
         let mut motion = Motion { velocity, is_pushed: false, rotation: None };
         let per_force = if movers.is_empty() { 0.0 } else { DT / self.assembly_mass(root) };
-        for demand in movers.iter().filter_map(|&mover| self.demand(mover, root, motion.velocity, per_force)).collect::<SmallVec<[_; 2]>>() {
+        for demand in movers
+            .iter()
+            .filter_map(|&mover| self.demand(mover, root, motion.velocity, per_force))
+            .collect::<SmallVec<[_; 2]>>()
+        {
             let change = match demand {
                 Demand::Velocity(wanted, force) => {
                     let most = force.abs() * per_force;
@@ -102,8 +108,12 @@ impl Game {
         let part = self.part(self.moved_part(mover)?).frame;
         let (number, vector) = (|name| self.get::<f32>(mover, name), |name| self.get::<Vec3>(mover, name));
         let attachment = |name| self.link(mover, name).map(|attachment| self.attachment_frame(attachment));
-        let (has_own_goal, is_rigid) = (self.holds(mover, "Mode", "OneAttachment"), self.get(mover, "RigidityEnabled"));
-        let relative = |vector: Vec3| match self[mover].stored("RelativeTo").read::<&crate::data::enums::Item>() {
+        let (has_own_goal, is_rigid) =
+            (self.holds(mover, "Mode", "OneAttachment"), self.get(mover, "RigidityEnabled"));
+        let relative = |vector: Vec3| match self[mover]
+            .stored("RelativeTo")
+            .read::<&crate::data::enums::Item>()
+        {
             Some(to) if to.name != "World" => attachment(to.name).map(|base| base.transform_vector3(vector)),
             _ => Some(vector),
         };
@@ -111,14 +121,19 @@ impl Game {
         let turn = |from: &Frame, to: &Frame, rate: f32, fastest: f32| {
             let goal = frame::rotation(to) * frame::rotation(from).inverse() * rotation;
             let angle = rotation.angle_between(goal);
-            Demand::Rotation(if angle < 1e-3 { goal } else { rotation.slerp(goal, (rate.min(fastest / angle) * DT).min(1.0)) })
+            Demand::Rotation(if angle < 1e-3 {
+                goal
+            } else {
+                rotation.slerp(goal, (rate.min(fastest / angle) * DT).min(1.0))
+            })
         };
         let spin = |spin: Vec3| Demand::Rotation(Quat::from_scaled_axis(spin * DT) * rotation);
         // A BodyMover's spring and damper close this share of the way each second.
         let stiffness = || (number("P") / number("D").max(1.0)).min(1.0 / DT);
         Some(match self[mover].class.name {
             "AlignPosition" => {
-                let goal = if has_own_goal { vector("Position") } else { attachment("Attachment1")?.translation };
+                let goal =
+                    if has_own_goal { vector("Position") } else { attachment("Attachment1")?.translation };
                 let way = goal - attachment("Attachment0")?.translation;
                 if is_rigid {
                     return Some(Demand::Velocity(way / DT, Vec3::INFINITY));
@@ -129,7 +144,9 @@ impl Game {
                 Demand::Velocity(wanted.clamp_length_max(number("MaxVelocity").min(can_stop).max(0.0)), force)
             }
             "LinearVelocity" => {
-                let along = |axis: Vec3, speed: f32| relative(axis.normalize_or_zero()).map(|it| it * (speed - it.dot(velocity)));
+                let along = |axis: Vec3, speed: f32| {
+                    relative(axis.normalize_or_zero()).map(|it| it * (speed - it.dot(velocity)))
+                };
                 let wanted = if self.holds(mover, "VelocityConstraintMode", "Line") {
                     velocity + along(vector("LineDirection"), number("LineVelocity"))?
                 } else if self.holds(mover, "VelocityConstraintMode", "Plane") {
@@ -139,7 +156,14 @@ impl Game {
                 } else {
                     relative(vector("VectorVelocity"))?
                 };
-                Demand::Velocity(wanted, if self.get(mover, "ForceLimitsEnabled") { self.force_limit(mover) } else { Vec3::INFINITY })
+                Demand::Velocity(
+                    wanted,
+                    if self.get(mover, "ForceLimitsEnabled") {
+                        self.force_limit(mover)
+                    } else {
+                        Vec3::INFINITY
+                    },
+                )
             }
             "AlignOrientation" => {
                 let goal = if has_own_goal { self.get(mover, "CFrame") } else { attachment("Attachment1")? };
@@ -150,8 +174,12 @@ impl Game {
             "AngularVelocity" => spin(relative(vector("AngularVelocity"))?),
             "VectorForce" => Demand::Force(relative(vector("Force"))?),
             "BodyVelocity" => Demand::Velocity(vector("Velocity"), vector("MaxForce")),
-            "BodyPosition" => Demand::Velocity((vector("Position") - part.translation) * stiffness(), vector("MaxForce")),
-            "BodyGyro" if vector("MaxTorque").y > 0.0 => turn(&part, &self.get(mover, "CFrame"), stiffness(), f32::INFINITY),
+            "BodyPosition" => {
+                Demand::Velocity((vector("Position") - part.translation) * stiffness(), vector("MaxForce"))
+            }
+            "BodyGyro" if vector("MaxTorque").y > 0.0 => {
+                turn(&part, &self.get(mover, "CFrame"), stiffness(), f32::INFINITY)
+            }
             "BodyAngularVelocity" => spin(vector("AngularVelocity")),
             "BodyForce" => Demand::Force(vector("Force")),
             "BodyThrust" => Demand::Force(part.transform_vector3(vector("Force"))),

@@ -67,7 +67,8 @@ impl Game {
     pub fn sync_solids(&mut self) {
         for id in std::mem::take(&mut self.scene.stale) {
             let part = &mut self.scene.parts[id];
-            let has_only_moved = std::mem::take(&mut part.staleness) == Staleness::Moved && !part.has_modifiers;
+            let has_only_moved =
+                std::mem::take(&mut part.staleness) == Staleness::Moved && !part.has_modifiers;
             self.scene.links_are_stale |= !part.is_figure;
             let (position, rotation) = (part.frame.translation, frame::rotation(&part.frame));
             let shift = |solid| has_only_moved && self.world.move_solid(solid, position, rotation).is_ok();
@@ -84,7 +85,8 @@ impl Game {
             let part = self.part(root);
             let Some(shown_at) = part.shown_at else { return false };
             let near = area.grown(Vec3::splat(part.reach));
-            let is_met = (near.contains(shown_at) || near.contains(part.frame.translation)) && matters(self, root);
+            let is_met =
+                (near.contains(shown_at) || near.contains(part.frame.translation)) && matters(self, root);
             if is_met {
                 self.show(root);
             }

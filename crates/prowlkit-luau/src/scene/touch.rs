@@ -12,6 +12,9 @@ use crate::tree::class::Role;
 /// Parts this near each other touch, in studs, so that feet touch the floor that they stand on.
 const MARGIN: f32 = 0.08;
 
+/// The same between two rigs, whose limbs would swing.
+const SWING: f32 = 0.6;
+
 impl Game {
     /// Starts to look for what touches a part, or a Humanoid's limbs.
     pub fn watch_touches(&mut self, id: Id) {
@@ -32,7 +35,7 @@ impl Game {
             return;
         }
         let assembly = self.assembly(root);
-        let area = Aabb::around(self.position(root), Vec3::splat(self.part(root).reach + MARGIN));
+        let area = Aabb::around(self.position(root), Vec3::splat(self.part(root).reach + SWING));
         let is_watched = assembly.iter().any(|&part| self.part(part).is_watched);
         if is_watched {
             self.sync_area(&area, &|_, _| true);
@@ -42,7 +45,9 @@ impl Game {
         let mut near = Vec::new();
         self.world.for_each_match_in(&area, Filter::ALL, |solid, _| {
             let other = self.scene.part_of(solid).map(|other| self.part(other));
-            near.extend(other.is_some_and(|it| it.root != root && (is_watched || it.is_watched)).then_some(solid));
+            near.extend(
+                other.is_some_and(|it| it.root != root && (is_watched || it.is_watched)).then_some(solid),
+            );
         });
         for part in assembly {
             if near.is_empty() && self.part(part).touching.is_empty() {
@@ -63,16 +68,30 @@ impl Game {
     fn parts_met(&self, id: Id, near: &[SolidId]) -> Vec<Id> {
         let part = self.part(id);
         let Some(own) = part.solid.and_then(|solid| self.world.solid(solid)) else { return Vec::new() };
-        let counts = |solid: SolidId, _: &Solid| {
-            let other = self.scene.part_of(solid).filter(|_| near.contains(&solid));
-            other.is_some_and(|other| (part.is_watched || self.part(other).is_watched) && self.get(other, "CanTouch"))
-        };
+        let counts =
+            |other: Id| (part.is_watched || self.part(other).is_watched) && self.get(other, "CanTouch");
+        let near = near
+            .iter()
+            .filter_map(|&solid| Some((solid, self.scene.part_of(solid).filter(|&it| counts(it))?)));
+        let is_limb = self.rig_of(id).is_some();
+        let (limbs, others): (Vec<_>, Vec<_>) =
+            near.partition(|&(_, other)| is_limb && self.rig_of(other).is_some());
+        let groups = [(limbs, SWING), (others, MARGIN)].into_iter().filter(|(near, _)| !near.is_empty());
+        groups.flat_map(|(near, margin)| self.parts_within_margin(part, own, &near, margin)).collect()
+    }
+
+    fn parts_within_margin(&self, part: &Part, own: &Solid, near: &[(SolidId, Id)], margin: f32) -> Vec<Id> {
+        let counts = |solid: SolidId, _: &Solid| near.iter().any(|near| near.0 == solid);
         let shape = match own.shape {
-            Shape::Ball { radius } => Shape::Ball { radius: radius + MARGIN },
-            _ => Shape::Block { size: part.size + 2.0 * MARGIN },
+            Shape::Ball { radius } => Shape::Ball { radius: radius + margin },
+            _ => Shape::Block { size: part.size + 2.0 * margin },
         };
         let filter = Filter::ALL.matching(&counts);
-        let filter = if self.get(self.tree.workspace, "TouchesUseCollisionGroups") { filter.group(own.group) } else { filter };
+        let filter = if self.get(self.tree.workspace, "TouchesUseCollisionGroups") {
+            filter.group(own.group)
+        } else {
+            filter
+        };
         let solids = self.world.overlap(&shape, part.frame.translation, frame::rotation(&part.frame), filter);
         solids.into_iter().filter_map(|solid| self.scene.part_of(solid)).collect()
     }
@@ -90,7 +109,8 @@ impl Game {
 
     /// Ends a part's contacts with those that `has_ended` picks.
     pub(super) fn end_touches(&mut self, part: Id, has_ended: impl Fn(Id) -> bool) {
-        let ended: Vec<_> = self.scene.parts[part].touching.extract_if(.., |other| has_ended(*other)).collect();
+        let ended: Vec<_> =
+            self.scene.parts[part].touching.extract_if(.., |other| has_ended(*other)).collect();
         for other in ended {
             self.scene.parts[other].touching.retain(|&touching| touching != part);
             self.fire(part, "TouchEnded", &[other.into()]);
@@ -103,7 +123,8 @@ impl Game {
     pub fn jostle(&mut self, root: Id) {
         for part in self.assembly(root) {
             let Part { touching, .. } = self.part(part);
-            let figures: Vec<_> = touching.iter().copied().filter(|&other| self.part(other).is_figure).collect();
+            let figures: Vec<_> =
+                touching.iter().copied().filter(|&other| self.part(other).is_figure).collect();
             self.end_touches(part, |other| figures.contains(&other));
         }
     }

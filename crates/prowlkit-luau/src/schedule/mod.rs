@@ -17,7 +17,7 @@ use crate::game::Game;
 use crate::tree::Id;
 pub use clock::{Clock, FRAME_SECONDS, frames_in};
 pub use scripts::{Run, Scripts};
-pub use signal::{Event, LISTENER_WEIGHT, Listener, Signal};
+pub use signal::{Event, Listener, Signal, WAITING_WEIGHT};
 
 #[derive(Clone)]
 pub enum Target {
@@ -86,6 +86,15 @@ pub struct Scheduler {
     defers_ancestry: bool,
 }
 
+impl Job {
+    fn run(&self) -> Option<&Rc<Run>> {
+        match self {
+            Self::Task(task) => Some(&task.callee.run),
+            Self::Chore(_) => None,
+        }
+    }
+}
+
 impl Task {
     pub fn new(callee: Callee, args: impl IntoIterator<Item = Datum>) -> Self {
         Self { callee, args: args.into_iter().collect(), error: None, listener: None, cause: None }
@@ -107,8 +116,9 @@ impl Scheduler {
         self.deferred.push_back(Job::Task(Task { cause: self.cause.clone(), ..task }));
     }
 
-    pub fn take_due(&mut self, frame: u64, stage: Stage) -> Vec<Job> {
-        self.timers.remove(&(frame, stage)).unwrap_or_default()
+    /// The script of each call that is waiting for a timer.
+    pub fn sleepers(&self) -> impl Iterator<Item = &Rc<Run>> {
+        self.timers.values().flatten().filter_map(Job::run)
     }
 
     /// Lets go of what stopped scripts were waiting for, and of cancelled threads.
@@ -147,7 +157,16 @@ impl Game {
         self.callee(Target::Thread(lua.current_thread()))
     }
 
+    pub fn take_due(&mut self, stage: Stage) -> Vec<Job> {
+        let due = self.scheduler.timers.remove(&(self.clock.frame, stage)).unwrap_or_default();
+        for run in due.iter().filter_map(Job::run) {
+            self.release(run, WAITING_WEIGHT);
+        }
+        due
+    }
+
     pub fn schedule(&mut self, frames: u64, stage: Stage, job: Job) {
+        self.hold(if job.run().is_some() { WAITING_WEIGHT } else { size_of::<Job>() });
         let due = self.clock.frame.saturating_add(frames.max(1));
         self.scheduler.timers.entry((due, stage)).or_default().push(job);
     }
@@ -159,7 +178,10 @@ impl Game {
 
     /// Does `work` to `subject` after the given seconds, at least one frame from now.
     pub fn after(&mut self, seconds: f64, subject: Id, work: impl FnOnce(&mut Self, Id) + 'static) {
-        self.hold(size_of::<Job>());
-        self.schedule(frames_in(seconds), Stage::Heartbeat, Job::Chore(Chore { subject, work: Box::new(work) }));
+        self.schedule(
+            frames_in(seconds),
+            Stage::Heartbeat,
+            Job::Chore(Chore { subject, work: Box::new(work) }),
+        );
     }
 }

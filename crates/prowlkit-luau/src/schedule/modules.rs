@@ -66,7 +66,10 @@ impl Game {
             _ => fail!("Attempted to call require with invalid argument(s)."),
         };
         if !self[module].is_a("ModuleScript") {
-            fail!("Attempted to call require with invalid argument(s): {} is no ModuleScript", self[module].name);
+            fail!(
+                "Attempted to call require with invalid argument(s): {} is no ModuleScript",
+                self[module].name
+            );
         }
         if !self.scripts.modules.states.contains_key(&module) {
             self.start_module(args.lua, module)?;
@@ -98,7 +101,9 @@ impl Game {
         self.after(PATIENCE, module, |game, module| {
             if let Some(Module::Loading { .. }) = game.scripts.modules.states.get(&module) {
                 let name = game.chunk_name(module);
-                game.warn(format!("{name} is still loading after {PATIENCE} s; do modules require each other?"));
+                game.warn(format!(
+                    "{name} is still loading after {PATIENCE} s; do modules require each other?"
+                ));
             }
         });
         Ok(Reply::Later)

@@ -67,7 +67,10 @@ impl Scripts {
 
     /// The run with this serial. One that has been forgotten had stopped.
     pub fn run(&self, serial: u32) -> Rc<Run> {
-        self.runs.get(&serial).cloned().unwrap_or_else(|| Rc::new(Run { stopped: true.into(), ..Run::default() }))
+        self.runs
+            .get(&serial)
+            .cloned()
+            .unwrap_or_else(|| Rc::new(Run { stopped: true.into(), ..Run::default() }))
     }
 
     pub fn clear_accounts(&mut self) {
@@ -93,7 +96,8 @@ impl Game {
             && self[script].class.name == "Script"
             && (self.options.place_scripts || !self.get::<bool>(script, "IsFromPlace"))
             && !self.get::<bool>(script, "Disabled")
-            && (self.holds(script, "RunContext", "Server") || self.holds(script, "RunContext", "Legacy") && is_at_home())
+            && (self.holds(script, "RunContext", "Server")
+                || self.holds(script, "RunContext", "Legacy") && is_at_home())
     }
 
     /// Stops a script that may no longer run, and has one that now may start at the end of the frame.

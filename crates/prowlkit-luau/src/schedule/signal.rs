@@ -10,8 +10,8 @@ use crate::data::Datum;
 use crate::game::Game;
 use crate::tree::Id;
 
-/// What a connection is taken to cost, in bytes.
-pub const LISTENER_WEIGHT: usize = 1024;
+/// What a connection or a timer is taken to cost, in bytes.
+pub const WAITING_WEIGHT: usize = 1024;
 
 /// The steps that queueing one call counts as.
 const CALL_STEPS: usize = 100;
@@ -95,7 +95,7 @@ impl Game {
                 instance.listeners.reserve(instance.listeners.len());
             }
             instance.listeners.push(Rc::clone(&listener));
-            self.hold(LISTENER_WEIGHT);
+            self.hold(WAITING_WEIGHT);
             if matches!(listener.event.name, "Touched" | "TouchEnded") {
                 self.watch_touches(source);
             }
@@ -123,7 +123,11 @@ impl Game {
                 self.meter.spend(CALL_STEPS + args.len());
                 let task = Task::new(listener.callee.clone(), args.iter().cloned());
                 let task = Task { listener: Some(Rc::clone(listener)), ..task };
-                if defers { scheduler.defer(task) } else { scheduler.spawn(task) }
+                if defers {
+                    scheduler.defer(task)
+                } else {
+                    scheduler.spawn(task)
+                }
                 if listener.once {
                     listener.end();
                 }

@@ -6,13 +6,14 @@ use std::sync::LazyLock;
 
 use rbx_dom_weak::types::VariantType;
 use rbx_reflection::{
-    ClassDescriptor, ClassTag, DataType, PropertyDescriptor, PropertyKind, PropertySerialization, Scriptability,
+    ClassDescriptor, ClassTag, DataType, PropertyDescriptor, PropertyKind, PropertySerialization,
+    Scriptability,
 };
 use rustc_hash::FxHashMap;
 
 use crate::api::{self, Binding, Getter, Method, Reaction, Setter};
-use crate::data::enums::{self, EnumType};
 use crate::data::Datum;
+use crate::data::enums::{self, EnumType};
 
 /// Classes whose events and read-only properties the engine drives. Those that we do not drive
 /// raise an error. Other classes' events wait for a client or for Roblox's servers, so they can be
@@ -33,7 +34,17 @@ const ROLES: &[(Role, &[&str])] = &[
     (Role::Explosion, &["Explosion"]),
     (Role::Player, &["Player"]),
     (Role::Gear, &["Tool", "Accoutrement"]),
-    (Role::Mover, &["BodyMover", "AlignPosition", "AlignOrientation", "LinearVelocity", "AngularVelocity", "VectorForce"]),
+    (
+        Role::Mover,
+        &[
+            "BodyMover",
+            "AlignPosition",
+            "AlignOrientation",
+            "LinearVelocity",
+            "AngularVelocity",
+            "VectorForce",
+        ],
+    ),
     (Role::Joint, &["JointInstance", "WeldConstraint", "RigidConstraint", "AnimationConstraint"]),
     (Role::Joint, &["BallSocketConstraint", "HingeConstraint", "RodConstraint", "RopeConstraint"]),
     (Role::Joint, &["SlidingBallConstraint", "SpringConstraint", "UniversalConstraint"]),
@@ -105,6 +116,7 @@ pub struct Property {
     /// Whether scripts can see it at all.
     pub is_visible: bool,
     pub is_writable: bool,
+    pub is_simulated: bool,
     pub get: Option<Getter>,
     pub set: Option<Setter>,
     pub react: Option<Reaction>,
@@ -132,6 +144,19 @@ impl Class {
         class
     }
 
+    /// The name of a new instance, which for a few old classes is not the class's.
+    pub fn default_name(&self) -> &'static str {
+        match self.name {
+            _ if self.role == Role::Value => "Value",
+            "BindableEvent" => "Event",
+            "BindableFunction" => "Function",
+            "BlockMesh" | "CylinderMesh" | "SpecialMesh" => "Mesh",
+            "Path" => "Instance",
+            "CornerWedgePart" | "TrussPart" | "WedgePart" => self.name.trim_end_matches("Part"),
+            name => name,
+        }
+    }
+
     pub fn property(&self, name: &str) -> Option<&Rc<Property>> {
         match self.members.get(name)? {
             Member::Property(property) => Some(property),
@@ -139,7 +164,12 @@ impl Class {
         }
     }
 
-    fn inherit(&mut self, ancestor: &'static ClassDescriptor, own: &'static ClassDescriptor, extensions: bool) {
+    fn inherit(
+        &mut self,
+        ancestor: &'static ClassDescriptor,
+        own: &'static ClassDescriptor,
+        extensions: bool,
+    ) {
         let is_simulated = SIMULATED.contains(&ancestor.name);
         for name in real_members(ancestor.name) {
             let (name, member) = match (name.strip_prefix('.'), name.strip_prefix('=')) {
@@ -163,19 +193,24 @@ impl Class {
     }
 
     fn bind(&mut self, class: &'static str, name: &'static str, binding: &Binding, extensions: bool) {
-        let method =
-            |call, yields| Member::Method(BoundMethod { name, class, call, yields, function: OnceCell::new() });
+        let method = |call, yields| {
+            Member::Method(BoundMethod { name, class, call, yields, function: OnceCell::new() })
+        };
         let property = self.property(name).map(|property| Property::clone(property));
-        let changed = |property: Option<Property>| property.map(|property| Member::Property(Rc::new(property)));
+        let changed =
+            |property: Option<Property>| property.map(|property| Member::Property(Rc::new(property)));
         let member = match *binding {
             Binding::Method(call) => Some(method(call, false)),
             Binding::Yielding(call) => Some(method(call, true)),
             Binding::Event => Some(Member::Event(name)),
-            Binding::Computed(get, set) => changed(property.map(|old| Property { get: Some(get), set, ..old })),
+            Binding::Computed(get, set) => {
+                changed(property.map(|old| Property { get: Some(get), set, ..old }))
+            }
             Binding::Checked(set) => changed(property.map(|old| Property { set: Some(set), ..old })),
             Binding::Watched(react) => changed(property.map(|old| Property { react: Some(react), ..old })),
             Binding::Initially(value) => changed(property.map(|old| Property { default: value(), ..old })),
             Binding::Kept => None,
+            Binding::Unsettable => changed(property.map(|old| Property { is_simulated: false, ..old })),
             Binding::Alias(other) => self.property(other).cloned().map(Member::Property),
             Binding::Extension => changed(extensions.then(|| Property::plain(name, VariantType::Float64))),
         };
@@ -188,9 +223,10 @@ impl Class {
             let capitalised = capitalised(descriptor.name);
             let target = match (&descriptor.kind, descriptor.data_type.ty()) {
                 (PropertyKind::Alias { alias_for }, _) => Some(*alias_for),
-                (PropertyKind::Canonical { serialization: PropertySerialization::Migrate(to) }, VariantType::ContentId) => {
-                    to.new_property_names().first().copied()
-                }
+                (
+                    PropertyKind::Canonical { serialization: PropertySerialization::Migrate(to) },
+                    VariantType::ContentId,
+                ) => to.new_property_names().first().copied(),
                 _ => capitalised.as_deref(),
             };
             let is_visible = !matches!(descriptor.scriptability, Scriptability::None);
@@ -203,9 +239,25 @@ impl Class {
 }
 
 impl Property {
+    /// Whether it is a reference that only the engine sets, as Occupant is. Those are neither loaded nor cloned.
+    pub fn is_engines_link(&self) -> bool {
+        self.is_visible && !self.is_writable && self.ty == VariantType::Ref
+    }
+
     fn plain(name: &'static str, ty: VariantType) -> Self {
         let (get, set, react, default) = (None, None, None, Datum::zero(ty));
-        Self { name, ty, enumeration: None, default, is_visible: true, is_writable: true, get, set, react }
+        Self {
+            name,
+            ty,
+            enumeration: None,
+            default,
+            is_visible: true,
+            is_writable: true,
+            is_simulated: true,
+            get,
+            set,
+            react,
+        }
     }
 
     fn new(descriptor: &'static PropertyDescriptor, class: &'static ClassDescriptor) -> Self {
@@ -249,7 +301,9 @@ impl Property {
             (_, Some(enumeration)) => format!("Enum.{}", enumeration.name),
             (VariantType::Ref, _) => "Instance".to_owned(),
             (VariantType::OptionalCFrame, _) => "CFrame".to_owned(),
-            (ty, _) if matches!(Datum::zero(ty), Datum::Number(_) | Datum::Text(_)) => self.default.type_name().to_owned(),
+            (ty, _) if matches!(Datum::zero(ty), Datum::Number(_) | Datum::Text(_)) => {
+                self.default.type_name().to_owned()
+            }
             (ty, _) => format!("{ty:?}"),
         }
     }

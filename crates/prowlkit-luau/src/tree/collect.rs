@@ -5,7 +5,7 @@ use slotmap::SecondaryMap;
 
 use super::{INSTANCE_WEIGHT, Id, Instance};
 use crate::game::Game;
-use crate::schedule::LISTENER_WEIGHT;
+use crate::schedule::WAITING_WEIGHT;
 use crate::vm;
 
 impl Instance {
@@ -67,13 +67,15 @@ impl Game {
     fn recount(&mut self) {
         self.scripts.clear_accounts();
         let mut total = 0;
-        for instance in self.tree.instances.values() {
-            let own = instance.payer.iter().map(|payer| (payer, instance.weight()));
-            let listeners = instance.listeners.iter().map(|listener| (&listener.callee.run, LISTENER_WEIGHT));
-            for (run, bytes) in own.chain(listeners).filter(|(run, _)| run.is_script()) {
-                run.held.update(|held| held + bytes);
-                total += bytes;
-            }
+        let instances = self.tree.instances.values();
+        let owned =
+            instances.clone().filter_map(|instance| Some((instance.payer.as_ref()?, instance.weight())));
+        let listeners =
+            instances.flat_map(|instance| &instance.listeners).map(|listener| &listener.callee.run);
+        let waiting = listeners.chain(self.scheduler.sleepers()).map(|run| (run, WAITING_WEIGHT));
+        for (run, bytes) in owned.chain(waiting).filter(|(run, _)| run.is_script()) {
+            run.held.update(|held| held + bytes);
+            total += bytes;
         }
         self.meter.restart_count(total, self.tree.instances.len() * INSTANCE_WEIGHT);
     }

@@ -166,7 +166,11 @@ impl Game {
     /// Wakes the threads that wait for a child of this name.
     fn announce(&mut self, child: Id) {
         if let Some(parent) = self[child].parent.filter(|&parent| !self[parent].listeners.is_empty()) {
-            self.fire_event(parent, &crate::schedule::Event::about("WaitForChild", &self[child].name), &[child.into()]);
+            self.fire_event(
+                parent,
+                &crate::schedule::Event::about("WaitForChild", &self[child].name),
+                &[child.into()],
+            );
         }
     }
 
@@ -201,7 +205,8 @@ impl Game {
         for original in self.subtree(id) {
             let parent = self[original].parent.and_then(|parent| copies.get(&parent).copied());
             let class = &self[original].class;
-            let is_copyable = class.is_creatable && !class.is_service && self.get::<bool>(original, "Archivable");
+            let is_copyable =
+                class.is_creatable && !class.is_service && self.get::<bool>(original, "Archivable");
             if is_copyable && (original == id || parent.is_some()) {
                 copies.insert(original, self.copy_alone(original, parent));
             }
@@ -225,8 +230,7 @@ impl Game {
     fn copy_alone(&mut self, original: Id, parent: Option<Id>) -> Id {
         let copy = self.create(self[original].class.name);
         let source = &self[original];
-        // Read-only properties, such as Occupant and IsPlaying, describe what the original is doing.
-        let is_state = |name| source.class.property(name).is_some_and(|it| it.is_visible && !it.is_writable);
+        let is_state = |name| source.class.property(name).is_some_and(|it| it.is_engines_link());
         let properties = source.properties.iter().filter(|(name, _)| !is_state(name)).cloned().collect();
         let carried = (source.name.clone(), properties, source.attributes.clone(), source.tags.clone());
         let target = &mut self[copy];

@@ -85,7 +85,8 @@ impl Game {
                 order.push((id, saved));
             }
         }
-        self.tree.workspace = ids.get(&place.workspace).copied().unwrap_or_else(|| self.adopt("Workspace", root));
+        self.tree.workspace =
+            ids.get(&place.workspace).copied().unwrap_or_else(|| self.adopt("Workspace", root));
         for (id, saved) in order {
             self.load_properties(id, saved, &ids);
             let referent = saved.referent();
@@ -112,12 +113,15 @@ impl Game {
                 (Variant::Tags(tags), _) => instance.tags = tags.iter().map(Into::into).collect(),
                 (Variant::Attributes(attributes), _) => {
                     let entries = attributes.iter().map(|(name, value)| match value {
-                        Variant::BinaryString(text) => (name.into(), String::from_utf8_lossy(text.as_ref()).as_ref().into()),
+                        Variant::BinaryString(text) => {
+                            (name.into(), String::from_utf8_lossy(text.as_ref()).as_ref().into())
+                        }
                         other => (name.into(), convert(other)),
                     });
                     instance.attributes = entries.collect();
                 }
                 (Variant::UniqueId(_), _) | (_, None) => {}
+                (_, Some(property)) if property.is_engines_link() => {}
                 (_, Some(property)) => {
                     let value = property.coerce(convert(variant));
                     instance.properties.extend(value.map(|value| (property.name, value)));

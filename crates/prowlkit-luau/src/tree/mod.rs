@@ -94,7 +94,7 @@ impl Game {
         let class = self.class(class_name).or_else(|| self.class("Instance")).unwrap_or_default();
         let role = class.role;
         let id = self.tree.instances.insert(Instance {
-            name: Name::new_static(class.name),
+            name: Name::new_static(class.default_name()),
             class,
             parent: None,
             children: Vec::new(),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::class::{Property, Role};
 use super::{Id, Instance};
 use crate::data::{Datum, FromDatum};
-use crate::fault::{Result, fail};
+use crate::fault::{Fault, Result, fail};
 use crate::game::Game;
 use crate::schedule::Event;
 
@@ -60,9 +60,16 @@ impl Game {
         if !property.is_writable {
             fail!("Unable to assign property {}. Property is read only", property.name);
         }
+        if !property.is_simulated {
+            return Err(Fault::not_simulated(self[id].class.name, property.name));
+        }
         let given = value.type_name();
         let Some(value) = property.coerce(value) else {
-            fail!("Unable to assign property {}. {} expected, got {given}", property.name, property.type_name())
+            fail!(
+                "Unable to assign property {}. {} expected, got {given}",
+                property.name,
+                property.type_name()
+            )
         };
         if let Some(set) = property.set {
             return set(self, id, value);

@@ -31,7 +31,11 @@ impl Game {
     pub(super) fn index_tag(&mut self, id: Id, tag: &Name, gained: bool) {
         let members = self.tree.tagged.entry(tag.clone()).or_default();
         let is_first = members.is_empty();
-        if gained { members.insert(id) } else { members.remove(&id) };
+        if gained {
+            members.insert(id)
+        } else {
+            members.remove(&id)
+        };
         let was_last = members.is_empty();
         let service = self.service("CollectionService");
         let signal = if gained { "GetInstanceAddedSignal" } else { "GetInstanceRemovedSignal" };

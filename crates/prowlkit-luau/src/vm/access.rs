@@ -37,21 +37,32 @@ pub fn register(lua: &Lua, cell: &Rc<GameCell>) -> Result<()> {
         add("__type".to_owned(), lua.create_string(name).map_or(Value::Nil, Value::String));
         metamethods.iter().for_each(|(name, function)| add(name.clone(), Value::Function(function.clone())));
     };
-    lua.register_userdata_type::<Handle>(|ty| fill(&mut |k, v| ty.add_meta_field(k, v), "Instance", &metamethods))?;
-    lua.register_userdata_type::<ItemHandle>(|ty| fill(&mut |k, v| ty.add_meta_field(k, v), "EnumItem", &metamethods))?;
+    lua.register_userdata_type::<Handle>(|ty| {
+        fill(&mut |k, v| ty.add_meta_field(k, v), "Instance", &metamethods)
+    })?;
+    lua.register_userdata_type::<ItemHandle>(|ty| {
+        fill(&mut |k, v| ty.add_meta_field(k, v), "EnumItem", &metamethods)
+    })?;
     let equals = game.cache.function(lua, |_, args| reply(args.datum(0) == args.datum(1)), false)?;
     metamethods.push(("__eq".to_owned(), equals));
     for operator in OPERATORS {
         let apply = move |_: &mut Game, args: Args| {
-            let (left, right) = (args.datum(0), args.datum(1));
+            let (left, right) = (args.datum(0), args.datum(usize::from(operator.0 != "unm")));
             let Some(result) = operators::apply(operator, &left, &right) else {
-                fail!("attempt to perform arithmetic ({}) on {} and {}", operator.0, left.type_name(), right.type_name())
+                fail!(
+                    "attempt to perform arithmetic ({}) on {} and {}",
+                    operator.0,
+                    left.type_name(),
+                    right.type_name()
+                )
             };
             reply(result)
         };
         metamethods.push((format!("__{}", operator.0), game.cache.wrap(lua, Box::new(apply), false)?));
     }
-    lua.register_userdata_type::<Boxed>(|ty| fill(&mut |k, v| ty.add_meta_field(k, v), "userdata", &metamethods))?;
+    lua.register_userdata_type::<Boxed>(|ty| {
+        fill(&mut |k, v| ty.add_meta_field(k, v), "userdata", &metamethods)
+    })?;
     Ok(())
 }
 
@@ -75,7 +86,8 @@ fn assign(game: &mut Game, args: Args) -> Outcome {
 }
 
 fn text_key<'a>(object: &Datum, key: &'a Value) -> Result<&'a LuaString> {
-    let complain = || Fault(format!("attempt to index {} with {}", object.type_name(), Datum::import(key).type_name()));
+    let complain =
+        || Fault(format!("attempt to index {} with {}", object.type_name(), Datum::import(key).type_name()));
     key.as_string().ok_or_else(complain)
 }
 
@@ -109,9 +121,11 @@ impl Game {
             Some(Member::Event(name)) => Some(Event::named(name).of(id)),
             Some(Member::Callback(_)) => {
                 let class = self[id].class.name;
-                fail!("{key} is a callback member of {class}; you can only set the callback value, get is not available")
+                fail!(
+                    "{key} is a callback member of {class}; you can only set the callback value, get is not available"
+                )
             }
-            Some(Member::Missing) => return Err(self.not_simulated(id, key)),
+            Some(Member::Missing) => return Err(Fault::not_simulated(self[id].class.name, key)),
             None => None,
         })
     }
@@ -151,15 +165,13 @@ impl Game {
     /// `instance[key] = value`.
     pub fn assign(&mut self, id: Id, key: &str, value: Datum) -> Result<()> {
         match self[id].class.members.get(key) {
-            Some(Member::Property(property)) if property.is_visible => self.write(id, &Rc::clone(property), value),
+            Some(Member::Property(property)) if property.is_visible => {
+                self.write(id, &Rc::clone(property), value)
+            }
             Some(&Member::Callback(name)) => self.set_callback(id, name, value),
-            Some(Member::Missing) => Err(self.not_simulated(id, key)),
+            Some(Member::Missing) => Err(Fault::not_simulated(self[id].class.name, key)),
             _ => Err(self.not_a_member(&id.into(), key)),
         }
-    }
-
-    fn not_simulated(&self, id: Id, key: &str) -> Fault {
-        Fault(format!("{}.{key} exists on Roblox, but Prowlkit does not simulate it", self[id].class.name))
     }
 
     fn not_a_member(&self, object: &Datum, key: &str) -> Fault {
@@ -169,13 +181,18 @@ impl Game {
                 (format!("{class} \"{}\"", self.full_name(id)), api::is_extension(class, key))
             }
             Datum::Enum(enumeration) => (format!("\"Enum.{}\"", enumeration.name), is_climb(object, key)),
+            _ if object.kind().is_some_and(|kind| kind.missing.contains(&key)) => {
+                return Fault::not_simulated(object.type_name(), key);
+            }
             _ => (object.type_name().to_owned(), false),
         };
-        let hint = if is_extension { ". Roblox does not have it either; --extensions provides it" } else { "" };
+        let hint =
+            if is_extension { ". Roblox does not have it either; --extensions provides it" } else { "" };
         Fault(format!("{key} is not a valid member of {owner}{hint}"))
     }
 }
 
 fn is_climb(object: &Datum, key: &str) -> bool {
-    key == enums::CLIMB.name && matches!(object, Datum::Enum(enumeration) if enumeration.name == enums::CLIMB.enum_name)
+    key == enums::CLIMB.name
+        && matches!(object, Datum::Enum(enumeration) if enumeration.name == enums::CLIMB.enum_name)
 }

@@ -93,7 +93,11 @@ impl<'a> Args<'a> {
     }
 
     pub fn item_or(self, index: usize, enum_name: &str, default: &str) -> Result<&'static Item> {
-        if self.value(index).is_nil() { Ok(enums::item(enum_name, default)) } else { self.item(index, enum_name) }
+        if self.value(index).is_nil() {
+            Ok(enums::item(enum_name, default))
+        } else {
+            self.item(index, enum_name)
+        }
     }
 
     pub fn mismatch(self, index: usize, expected: &str) -> Fault {

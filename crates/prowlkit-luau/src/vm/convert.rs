@@ -27,7 +27,9 @@ impl Datum {
             Value::Integer(number) => Self::Number(*number as f64),
             Value::Number(number) => Self::Number(*number),
             Value::Vector(vector) => Self::Vector(Vec3::new(vector.x(), vector.y(), vector.z())),
-            Value::String(text) => text.to_str().map_or_else(|_| value.clone().into(), |text| (&*text).into()),
+            Value::String(text) => {
+                text.to_str().map_or_else(|_| value.clone().into(), |text| (&*text).into())
+            }
             Value::UserData(object) => Self::import_object(object).unwrap_or_else(|_| value.clone().into()),
             other => other.clone().into(),
         }
@@ -70,7 +72,8 @@ impl Game {
             Datum::Text(text) => Value::String(lua.create_string(text.as_bytes())?),
             Datum::Vector(vector) => Value::Vector(mlua::Vector::new(vector.x, vector.y, vector.z)),
             Datum::Lua(value) => value,
-            Datum::Instance(id) => match self.tree.instances.get_mut(id).map(|instance| &mut instance.handle) {
+            Datum::Instance(id) => match self.tree.instances.get_mut(id).map(|instance| &mut instance.handle)
+            {
                 Some(Some(handle)) => Value::UserData(handle.clone()),
                 Some(vacant) => Value::UserData(vacant.insert(lua.create_any_userdata(Handle(id))?).clone()),
                 None => Value::Nil,
@@ -113,7 +116,13 @@ impl Game {
     }
 
     /// Appends a binding's results. A yielding binding's start with what the prelude is to do next.
-    pub(super) fn push_reply(&mut self, lua: &Lua, reply: Reply, yields: bool, out: &mut Vec<Value>) -> Result<()> {
+    pub(super) fn push_reply(
+        &mut self,
+        lua: &Lua,
+        reply: Reply,
+        yields: bool,
+        out: &mut Vec<Value>,
+    ) -> Result<()> {
         if yields {
             out.push(match &reply {
                 Reply::Later => Value::Boolean(true),

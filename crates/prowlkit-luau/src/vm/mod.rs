@@ -29,9 +29,12 @@ pub type Native = fn(&mut Game, Args) -> Outcome;
 pub const PRELUDE_NAME: &str = "<prowlkit>";
 
 /// Globals that the compiler must look up on every use. It would otherwise read `workspace.Part.Position`
-/// once, on loading, and call its own `pcall` and `typeof`.
-const LIVE_GLOBALS: [&str; 11] =
-    ["game", "Game", "workspace", "Workspace", "script", "shared", "_G", "require", "pcall", "xpcall", "typeof"];
+/// once, on loading, and call its own `typeof`.
+const LIVE_GLOBALS: [&str; 9] =
+    ["game", "Game", "workspace", "Workspace", "script", "shared", "_G", "require", "typeof"];
+
+/// Goes before each script's first line. Luau calls its own `pcall` unless it sees the global assigned.
+const OWN_PCALL: &str = "if false then pcall, xpcall = nil, nil end; ";
 
 /// The owner of a cancelled thread. No script has this serial, so it counts as a stopped one.
 const CANCELLED: u32 = u32::MAX;
@@ -66,7 +69,8 @@ impl Vm {
     /// A VM with no globals of Roblox's yet.
     pub fn new(options: &HostOptions) -> mlua::Result<Self> {
         let lua = Lua::new();
-        let (prelude, environment, owners) = (lua.create_table()?, lua.create_table()?, weak_table(&lua, "k")?);
+        let (prelude, environment, owners) =
+            (lua.create_table()?, lua.create_table()?, weak_table(&lua, "k")?);
         let game = Rc::new_cyclic(|game| {
             let (game, idle_threads) = (game.clone(), Vec::new());
             let (constants, bytecode) = Default::default();
@@ -90,7 +94,9 @@ impl Vm {
         vector.raw_set("__type", "Vector3")?;
         vector.raw_set("__metatable", "The metatable is locked")?;
         lua.set_type_metatable::<mlua::Vector>(Some(vector));
-        prelude.raw_get::<Table>("globals")?.for_each(|name: Value, value: Value| globals.raw_set(name, value))?;
+        prelude
+            .raw_get::<Table>("globals")?
+            .for_each(|name: Value, value: Value| globals.raw_set(name, value))?;
         library::install(lua, game)?;
         lua.sandbox(true)?;
         for name in ["_G", "shared"] {
@@ -157,7 +163,7 @@ impl Game {
     pub fn load_chunk(&mut self, lua: &Lua, script: Id, name: &str, source: &Name) -> Result<Function> {
         if !self.cache.bytecode.contains_key(source) {
             let compiler = Compiler::new().set_mutable_globals(LIVE_GLOBALS).set_vector_ctor("Vector3.new");
-            let bytecode = compiler.compile(source.trim_start_matches('\u{feff}'));
+            let bytecode = compiler.compile(OWN_PCALL.to_owned() + source.trim_start_matches('\u{feff}'));
             let bytecode = bytecode.map_err(|error| Fault(format!("{name}:{}", message_of(&error))))?;
             self.cache.bytecode.insert(source.clone(), bytecode);
         }
@@ -186,6 +192,9 @@ fn enter(lua: &Lua, cell: &GameCell, work: &mut dyn FnMut(&mut Game) -> Result<(
     game.meter.spend(STEPS);
     let result = work(&mut game);
     game.settle();
+    if result.is_err() {
+        game.check_limits(lua, true);
+    }
     let has_calls = !game.scheduler.immediate.is_empty();
     drop(game);
     if has_calls {

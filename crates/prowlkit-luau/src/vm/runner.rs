@@ -78,7 +78,8 @@ impl Game {
         let depth = cause.as_ref().map_or(0, |cause| cause.depth + 1);
         if let Some(own) = &listener {
             let chain = std::iter::successors(cause.as_deref(), |cause| cause.parent.as_deref());
-            let reentries = chain.filter(|cause| cause.listener.as_ref().is_some_and(|it| Rc::ptr_eq(it, own)));
+            let reentries =
+                chain.filter(|cause| cause.listener.as_ref().is_some_and(|it| Rc::ptr_eq(it, own)));
             if reentries.count() >= MOST_REENTRIES {
                 fail!("Maximum event re-entrancy depth exceeded for {}", own.event.name);
             }
@@ -114,7 +115,9 @@ impl Game {
                 }
             }
             Ok(()) if thread.is_resumable() => self.cache.claim(&thread, self.scheduler.run.serial),
-            Ok(()) if is_fresh && self.cache.owner_of(&thread).is_none() => self.cache.idle_threads.push(thread),
+            Ok(()) if is_fresh && self.cache.owner_of(&thread).is_none() => {
+                self.cache.idle_threads.push(thread)
+            }
             Ok(()) => {}
         }
         self.check_limits(lua, false);

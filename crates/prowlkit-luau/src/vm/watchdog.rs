@@ -71,12 +71,14 @@ impl Meter {
     /// Whether enough has been made since the last collection to pay for another.
     pub fn is_time_to_collect(&self, limits: &Limits) -> bool {
         let (held, whole) = self.last_count.get();
-        self.held.get() - held > whole.max(LEAST_GROWTH).min(limits.memory / 4)
+        self.held.get().saturating_sub(held) > whole.max(LEAST_GROWTH).min(limits.memory / 4)
     }
 }
 
 pub fn install(lua: &Lua, cell: &Rc<GameCell>, game: &Game) -> mlua::Result<()> {
-    lua.set_memory_limit(lua.used_memory().saturating_add(game.options.limits.memory.saturating_mul(SHARED_ALLOWANCES)))?;
+    lua.set_memory_limit(
+        lua.used_memory().saturating_add(game.options.limits.memory.saturating_mul(SHARED_ALLOWANCES)),
+    )?;
     let (cell, meter) = (Rc::clone(cell), Rc::clone(&game.meter));
     lua.set_interrupt(move |lua| {
         meter.spend(1);
@@ -125,6 +127,11 @@ impl Game {
         self.meter.spend(bytes / 256);
     }
 
+    pub fn release(&self, run: &Run, bytes: usize) {
+        run.held.update(|held| held.saturating_sub(bytes));
+        self.meter.held.update(|held| held.saturating_sub(bytes));
+    }
+
     /// Counts steps of a binding that could work without bound, and ends it if the script has none left.
     pub fn spend_or_stop(&self, steps: usize) -> crate::fault::Result<()> {
         self.meter.spend(steps);
@@ -144,7 +151,8 @@ impl Game {
     fn bill(&self) -> u64 {
         let steps = self.meter.steps.get();
         let (frame, earlier) = self.scheduler.run.steps.get();
-        let total = steps - self.meter.billed.replace(steps) + if frame == self.clock.frame { earlier } else { 0 };
+        let total =
+            steps - self.meter.billed.replace(steps) + if frame == self.clock.frame { earlier } else { 0 };
         self.scheduler.run.steps.set((self.clock.frame, total));
         total
     }
@@ -167,7 +175,9 @@ impl Game {
         };
         let is_crowding = run.held.get() > memory / 100 && self.meter.held.get() / SHARED_ALLOWANCES > memory;
         if self.bill() > steps {
-            let message = format!("Script timeout: stopped after {steps} steps in one frame; is there a loop with no wait?");
+            let message = format!(
+                "Script timeout: stopped after {steps} steps in one frame; is there a loop with no wait?"
+            );
             self.condemn(&message, &traceback());
         } else if is_crowding || is_hog() {
             self.condemn_for_memory(&traceback());
@@ -176,7 +186,10 @@ impl Game {
 
     pub(super) fn condemn_for_memory(&mut self, traceback: &str) {
         let mebibytes = self.options.limits.memory >> 20;
-        self.condemn(&format!("Script out of memory: stopped for needing more than its {mebibytes} MiB"), traceback);
+        self.condemn(
+            &format!("Script out of memory: stopped for needing more than its {mebibytes} MiB"),
+            traceback,
+        );
         // Its threads and connections are let go of at the end of the frame.
         self.meter.held.update(|held| held.saturating_add(self.options.limits.memory / 4 + 1));
     }

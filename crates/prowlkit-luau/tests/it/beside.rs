@@ -8,7 +8,8 @@ use crate::support::{script, yard};
 
 #[test]
 fn scripts_see_hurt_and_move_a_simulations_players() {
-    let (file, _folder) = script(r#"
+    let (file, _folder) = script(
+        r#"
         local prowl = require("@prowl")
         local player = game.Players.PlayerAdded:Wait()
         local character = player.CharacterAdded:Wait()
@@ -19,7 +20,8 @@ fn scripts_see_hurt_and_move_a_simulations_players() {
         task.wait(0.5)
         again.Humanoid:TakeDamage(30)
         again:PivotTo(CFrame.new(70, 7, 0))
-        print(#game.Players:GetPlayers())"#);
+        print(#game.Players:GetPlayers())"#,
+    );
     let mut simulation = Simulation::new(yard());
     let kind = AgentKind::builder("Ada", Units::Studs).tag(PLAYER_TAG).respawn_after(1.0).build().unwrap();
     let ada = simulation.spawn(&kind, Vec3::new(0.0, 0.0, 40.0)).unwrap();
@@ -33,5 +35,9 @@ fn scripts_see_hurt_and_move_a_simulations_players() {
     }
     assert_eq!(host.take_output(), [Output::Print("1".into())]);
     let ada = simulation.agents().next().unwrap();
-    assert!(ada.health() == 70.0 && ada.position().distance(Vec3::new(70.0, 4.0, 0.0)) < 0.5, "{}", ada.position());
+    assert!(
+        ada.health() == 70.0 && ada.position().distance(Vec3::new(70.0, 4.0, 0.0)) < 0.5,
+        "{}",
+        ada.position()
+    );
 }

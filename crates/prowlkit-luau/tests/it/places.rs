@@ -28,7 +28,8 @@ fn only_server_scripts_in_the_right_places_run() {
             + &announce("Script", "Off", r#"<bool name="Disabled">true</bool>"#)
             + &announce("Script", "Client", r#"<token name="RunContext">2</token>"#)
             + &announce("LocalScript", "Local", "");
-        let stored = announce("Script", "Stored", "") + &announce("Script", "Server", r#"<token name="RunContext">1</token>"#);
+        let stored = announce("Script", "Stored", "")
+            + &announce("Script", "Server", r#"<token name="RunContext">1</token>"#);
         place("", &workspace, &item("ReplicatedStorage", "ReplicatedStorage", "", &stored))
     };
     let mut names = printed(level(), &HostOptions::default());
@@ -49,15 +50,25 @@ fn an_error_names_the_script_the_line_and_the_calls() {
 
 #[test]
 fn a_syntax_error_stops_only_its_own_script() {
-    let scripts = source("Script", "Broken", "\nif then", "") + &source("Script", "Fine", "print('fine')", "");
+    let scripts =
+        source("Script", "Broken", "\nif then", "") + &source("Script", "Fine", "print('fine')", "");
     let lines = printed(place("", &scripts, ""), &HostOptions::default());
-    assert!(lines[0].starts_with("Workspace.Broken:2: Expected identifier") && lines[1] == "fine", "{lines:?}");
+    assert!(
+        lines[0].starts_with("Workspace.Broken:2: Expected identifier") && lines[1] == "fine",
+        "{lines:?}"
+    );
 }
 
 #[test]
 fn the_seed_decides_every_random_number() {
-    let code = "print(math.random(), Random.new():NextNumber(), game.HttpService:GenerateGUID(), os.time(), tick())";
-    let run = |seed| printed(place("", &source("Script", "Dice", code, ""), ""), &HostOptions { seed, ..HostOptions::default() });
+    let code =
+        "print(math.random(), Random.new():NextNumber(), game.HttpService:GenerateGUID(), os.time(), tick())";
+    let run = |seed| {
+        printed(
+            place("", &source("Script", "Dice", code, ""), ""),
+            &HostOptions { seed, ..HostOptions::default() },
+        )
+    };
     assert_eq!(run(7), run(7));
     assert_ne!(run(7), run(8));
 }
@@ -65,7 +76,9 @@ fn the_seed_decides_every_random_number() {
 #[test]
 fn deferred_handlers_wait_for_the_resumption_point() {
     let level = place(r#"<token name="SignalBehavior2">2</token>"#, "", "");
-    check(&level, r#"
+    check(
+        &level,
+        r#"
         local event, heard = Instance.new("BindableEvent"), {}
         event.Event:Connect(function(word) table.insert(heard, word) end)
         local dropped = event.Event:Connect(function() table.insert(heard, "dropped") end)
@@ -81,7 +94,8 @@ fn deferred_handlers_wait_for_the_resumption_point() {
             player.CharacterAdded:Connect(function(character) greeted = character end)
         end)
         assert(prowl.addPlayer("Ada", Vector3.zero).Character == greeted)
-    "#);
+    "#,
+    );
 }
 
 #[test]
@@ -116,7 +130,9 @@ fn a_jointless_zombie_from_2008_chases_hurts_and_respawns() {
         source("Script", "Chase", chase, ""),
         source("Script", "Respawn", respawn, ""),
     ];
-    check(&place("", &item("Model", "Walker", "", &limbs.concat()), ""), r#"
+    check(
+        &place("", &item("Model", "Walker", "", &limbs.concat()), ""),
+        r#"
         local zombie, player = workspace.Walker, prowl.addPlayer("Ada", Vector3.zero)
         local victim = player.Character.Humanoid
         prowl.waitUntil(function() return victim.Health < 50 end, 15, "it keeps hurting")
@@ -125,24 +141,36 @@ fn a_jointless_zombie_from_2008_chases_hurts_and_respawns() {
         zombie.Torso.Neck:Destroy()
         prowl.waitUntil(function() return zombie.Parent == nil end, 3, "the corpse is removed")
         assert(workspace.Walker.Zombie.Health == 100 and workspace.Walker.Torso.Position.X > 29)
-    "#);
+    "#,
+    );
 }
 
 #[test]
 fn starter_player_shapes_characters() {
     let settings = r#"<float name="CharacterWalkSpeed">20</float>"#;
-    let scripts = item("StarterCharacterScripts", "StarterCharacterScripts", "", &source("Script", "Mark", "script.Parent:AddTag('Seen')", ""));
-    check(&place("", "", &item("StarterPlayer", "StarterPlayer", settings, &scripts)), r#"
+    let scripts = item(
+        "StarterCharacterScripts",
+        "StarterCharacterScripts",
+        "",
+        &source("Script", "Mark", "script.Parent:AddTag('Seen')", ""),
+    );
+    check(
+        &place("", "", &item("StarterPlayer", "StarterPlayer", settings, &scripts)),
+        r#"
         local character = prowl.addPlayer("Ada", Vector3.zero).Character
         assert(character.Humanoid.WalkSpeed == 20 and character.Humanoid.RigType == Enum.HumanoidRigType.R15)
         prowl.waitUntil(function() return character:HasTag("Seen") end)
-    "#);
+    "#,
+    );
 }
 
 #[test]
 fn loose_bricks_that_no_script_touches_stay_put() {
-    check(&place("", &part("Brick", [0.0, 30.0, 0.0], [4.0, 1.0, 2.0], false), ""), r#"
+    check(
+        &place("", &part("Brick", [0.0, 30.0, 0.0], [4.0, 1.0, 2.0], false), ""),
+        r#"
         task.wait(1)
         assert(workspace.Brick.Position.Y == 30)
-    "#);
+    "#,
+    );
 }

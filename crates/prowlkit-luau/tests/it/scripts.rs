@@ -27,7 +27,10 @@ fn extensions() {
 
 #[test]
 fn limits() {
-    run("limits", HostOptions { limits: Limits { steps: 500_000, memory: 8 << 20 }, ..HostOptions::default() });
+    run(
+        "limits",
+        HostOptions { limits: Limits { steps: 500_000, memory: 8 << 20 }, ..HostOptions::default() },
+    );
 }
 
 #[test]

@@ -48,7 +48,8 @@ pub fn item(class: &str, name: &str, properties: &str, children: &str) -> String
 }
 
 pub fn part(name: &str, [x, y, z]: [f32; 3], [wide, tall, deep]: [f32; 3], anchored: bool) -> String {
-    let rotation: String = (0..9).map(|i| format!("<R{0}{1}>{2}</R{0}{1}>", i / 3, i % 3, u8::from(i % 4 == 0))).collect();
+    let rotation: String =
+        (0..9).map(|i| format!("<R{0}{1}>{2}</R{0}{1}>", i / 3, i % 3, u8::from(i % 4 == 0))).collect();
     let properties = format!(
         r#"<bool name="Anchored">{anchored}</bool>
         <CoordinateFrame name="CFrame"><X>{x}</X><Y>{y}</Y><Z>{z}</Z>{rotation}</CoordinateFrame>
@@ -58,7 +59,12 @@ pub fn part(name: &str, [x, y, z]: [f32; 3], [wide, tall, deep]: [f32; 3], ancho
 }
 
 pub fn source(class: &str, name: &str, code: &str, properties: &str) -> String {
-    item(class, name, &format!(r#"<ProtectedString name="Source"><![CDATA[{code}]]></ProtectedString>{properties}"#), "")
+    item(
+        class,
+        name,
+        &format!(r#"<ProtectedString name="Source"><![CDATA[{code}]]></ProtectedString>{properties}"#),
+        "",
+    )
 }
 
 /// A place with a floor and `contents` in its Workspace.

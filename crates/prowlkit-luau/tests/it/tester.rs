@@ -19,8 +19,12 @@ prowl.test("hangs", function() workspace.ChildAdded:Wait() end, 2)
 fn each_test_has_a_fresh_world_and_its_own_verdict() {
     let ((file, _folder), world) = (script(MIXED), yard());
     let results = Tester::new(&world, None).run(&file).unwrap();
-    let failures: Vec<_> = results.iter().map(|it| it.errors.first().map(|error| (error.line, &*error.message))).collect();
-    assert_eq!(failures, [None, None, Some((Some(4), "on purpose")), Some((Some(5), "the test is still waiting after 2 s"))]);
+    let failures: Vec<_> =
+        results.iter().map(|it| it.errors.first().map(|error| (error.line, &*error.message))).collect();
+    assert_eq!(
+        failures,
+        [None, None, Some((Some(4), "on purpose")), Some((Some(5), "the test is still waiting after 2 s"))]
+    );
     assert_eq!(results[0].output, [Output::Print("gone".into())]);
 }
 
@@ -44,7 +48,9 @@ fn a_file_that_breaks_while_declaring_fails_as_a_whole() {
 
 #[test]
 fn a_recording_follows_a_scripted_rig() {
-    let (file, _folder) = script("local prowl = require('@prowl') prowl.walk(prowl.addRig('Guard', Vector3.xAxis * -9), Vector3.xAxis * 9)");
+    let (file, _folder) = script(
+        "local prowl = require('@prowl') prowl.walk(prowl.addRig('Guard', Vector3.xAxis * -9), Vector3.xAxis * 9)",
+    );
     let (world, mut recorder) = (yard(), Recorder::new());
     let result = Tester::new(&world, None).record(&file, 0, &mut recorder).unwrap();
     let recording = recorder.finish();
@@ -73,7 +79,9 @@ fn only_luau_modules_beside_the_test_can_be_required() {
         local inPlace = require("@prowl").newScript("ModuleScript", "return (pcall(require, './helper'))")
         assert(require(inPlace) == false)"#;
     fs::write(tests.join("main.luau"), test).unwrap();
-    assert_pass(&Tester::new(&yard(), None).run(&ScriptFile::open(tests.join("main.luau")).unwrap()).unwrap());
+    assert_pass(
+        &Tester::new(&yard(), None).run(&ScriptFile::open(tests.join("main.luau")).unwrap()).unwrap(),
+    );
 }
 
 #[test]
@@ -93,5 +101,8 @@ fn profile_labels_are_counted() {
     let mut host = Host::new(&mut world, None, &HostOptions::default()).unwrap();
     host.add_script(&file);
     host.step(&mut world);
-    assert_eq!(host.profile().iter().map(|label| (label.name.as_str(), label.calls)).collect::<Vec<_>>(), [("Think", 3)]);
+    assert_eq!(
+        host.profile().iter().map(|label| (label.name.as_str(), label.calls)).collect::<Vec<_>>(),
+        [("Think", 3)]
+    );
 }

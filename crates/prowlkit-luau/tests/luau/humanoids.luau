@@ -108,6 +108,7 @@ prowl.test("a seat carries its occupant until they jump", function()
 	humanoid:MoveTo(seat.Position)
 	equal(humanoid.Seated:Wait(), true)
 	assert(seat.Occupant == humanoid and humanoid.SeatPart == seat and seat.SeatWeld)
+	humanoid:Move(Vector3.zero)
 	seat.CFrame += V(-20, 0, 0)
 	near(root.Position, seat.Position + V(0, 2, 0))
 	humanoid.Jump = true

@@ -38,6 +38,18 @@ prowl.test("welds carry parts, and attachments follow", function()
 	near(snapped.Position * V(1, 0, 1), V(0, 0, 50))
 end)
 
+prowl.test("a motor swings what hangs from it, and a hinge says that it will not", function()
+	local rig = prowl.addRig("Zombie", V(-30, 0, 0), "R6")
+	local shoulder = rig.Torso["Right Shoulder"]
+	shoulder.MaxVelocity, shoulder.DesiredAngle = 0.1, math.pi / 2
+	task.wait(0.5)
+	near(rig["Right Arm"].Position, V(-28.5, 3.5, -0.5))
+	rig.HumanoidRootPart.RootJoint.C0 += V(0, 1, 0)
+	near(rig["Right Arm"].Position, V(-28.5, 4.5, -0.5))
+	equal(workspace:Raycast(V(-30, 9, 0), V(0, -3.5, 0)).Instance, rig.Head)
+	kit.throws("does not simulate", make, "HingeConstraint", { TargetAngle = 90 })
+end)
+
 prowl.test("a new loose part falls, touches and rests", function()
 	local crate = make("Part", { Name = "Crate", Size = V(2, 2, 2), Position = V(30, 20, 0) }, workspace)
 	local story = kit.listen({ ground = workspace.Ground.Touched })
@@ -66,7 +78,7 @@ prowl.test("a walker touches a pad and leaves it, but a moved anchored part touc
 		touches += 1
 	end)
 	local story = kit.listen({ left = pad.TouchEnded })
-	block(V(-30, 9, 0), Vector3.one).Position = pad.Position
+	block(V(-30, 9, 0), Vector3.one, { CanCollide = false }).Position = pad.Position
 	local rig = prowl.addRig("Walker", V(-30, 0, -10))
 	assert(prowl.walk(rig, V(-30, 0, 10)))
 	equal(touches, 2)

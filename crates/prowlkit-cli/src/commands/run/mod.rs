@@ -1,6 +1,7 @@
 //! `prowl run`: plays a scenario, or stock guards on a level, once or over many seeds.
 
 mod play;
+mod scripts;
 mod summary;
 mod sweep;
 mod trace;
@@ -11,6 +12,7 @@ use miette::ensure;
 use prowlkit::scenario::{Scenario, ScenarioOptions};
 
 use self::play::Audience;
+use self::scripts::ScriptArgs;
 use self::sweep::SweepArgs;
 use crate::args::{self, AgentArgs, RouteArgs, UnitsArg};
 use crate::outcome::{Answer, Outcome};
@@ -49,6 +51,8 @@ pub struct Args {
     output: OutputArgs,
     #[command(flatten)]
     sweep: SweepArgs,
+    #[command(flatten)]
+    scripts: ScriptArgs,
     #[command(flatten)]
     agent: AgentArgs,
     #[command(flatten)]
@@ -127,6 +131,7 @@ impl Args {
             profile: self.output.profile,
         };
         crate::files::protect(file);
+        self.scripts.protect();
         let scenario = Scenario::open_with(file, &options)?;
         args::show_warnings(scenario.level());
         Ok(scenario)

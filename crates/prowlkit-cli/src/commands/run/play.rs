@@ -8,6 +8,7 @@ use prowlkit::scenario::{Report, Scenario};
 use serde::Serialize;
 
 use super::Args;
+use super::scripts::Scripts;
 use super::trace::Trace;
 use crate::{junit, progress};
 
@@ -26,6 +27,8 @@ pub struct Audience {
 pub struct Played {
     #[serde(flatten)]
     pub report: Report,
+    /// Rigs that scripts move, at the end.
+    pub scripted_npcs: usize,
     pub script_errors: Vec<String>,
     /// Wall-clock time of the ticks.
     #[serde(skip)]
@@ -42,6 +45,7 @@ pub fn play(scenario: &Scenario, seed: u64, args: &Args, audience: Audience) -> 
     let baking = progress::spinner("Baking");
     let mut run = scenario.start(seed)?;
     drop(baking);
+    let mut scripts = args.scripts.start(scenario, &mut run, seed)?;
     for warning in run.warnings().iter().filter(|_| audience.hears_warnings) {
         warn!("{warning}");
     }
@@ -58,11 +62,18 @@ pub fn play(scenario: &Scenario, seed: u64, args: &Args, audience: Audience) -> 
         for moment in run.moments().iter().filter(|_| audience.hears_story) {
             say!("{moment:name_width$}");
         }
+        if let Some(scripts) = &mut scripts {
+            scripts.step(&mut run, &audience);
+        }
         if let Some(trace) = &mut trace {
-            trace.record(&run)?;
+            let scripted: Vec<_> = scripts.iter().flat_map(Scripts::npcs).collect();
+            trace.record(&run, &scripted, scenario.actors().len())?;
         }
         if let Some(replay) = &mut replay {
             replay.watch(&run);
+            if let Some(scripts) = &mut scripts {
+                scripts.host.record(run.simulation().time(), run.simulation().world(), &mut replay.recorder);
+            }
         }
         audience.progress.inc(1);
     }
@@ -76,7 +87,9 @@ pub fn play(scenario: &Scenario, seed: u64, args: &Args, audience: Audience) -> 
         replay.mark_failures(&report);
         replay.finish(run.simulation().world())?;
     }
-    Ok(Played { report, script_errors: Vec::new(), elapsed, profile })
+    let mut played = Played { report, scripted_npcs: 0, script_errors: Vec::new(), elapsed, profile };
+    scripts.inspect(|scripts| scripts.add_to(&mut played));
+    Ok(played)
 }
 
 impl Played {

@@ -27,6 +27,11 @@ pub struct Scripts {
 }
 
 impl ScriptArgs {
+    /// Keeps the run's outputs from being written over its scripts.
+    pub fn protect(&self) {
+        self.script.iter().for_each(|path| crate::files::protect(path));
+    }
+
     /// A host for the run, if it has any scripts.
     pub fn start(&self, scenario: &Scenario, run: &mut Run, seed: u64) -> miette::Result<Option<Scripts>> {
         let (place, options) = (scenario.level().place.as_ref(), self.host.options(seed));
@@ -69,7 +74,8 @@ impl Scripts {
         played.scripted_npcs = self.npcs().count();
         played.report.digest ^= self.host.digest();
         if !played.profile.is_empty() {
-            let labels = self.host.profile().into_iter().map(|label| (format!("scripts: {}", label.name), label.time));
+            let labels =
+                self.host.profile().into_iter().map(|label| (format!("scripts: {}", label.name), label.time));
             let times = labels.chain([("scripts".to_owned(), self.elapsed)]);
             played.profile.extend(times.map(|(name, time)| (name, time.as_secs_f64() * 1000.0)));
         }

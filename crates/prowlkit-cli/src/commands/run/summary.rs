@@ -6,7 +6,7 @@ use crate::terminal::count;
 /// Prints the counts, the profile and the verdicts.
 pub fn tell(played: &Played) {
     let report = &played.report;
-    let (npcs, players) = (count(report.npcs, "NPC"), count(report.players, "player"));
+    let (npcs, players) = (count(report.npcs + played.scripted_npcs, "NPC"), count(report.players, "player"));
     let pace = report.seconds / played.elapsed;
     let decimals = if pace < 10.0 { 2 } else { 0 };
     say!(
@@ -26,6 +26,9 @@ pub fn tell(played: &Played) {
         let states: Vec<_> =
             report.states.iter().map(|(state, entries)| format!("{state} {entries}")).collect();
         say!("States entered: {}.", states.join(", "));
+    }
+    if !played.script_errors.is_empty() {
+        say!("{}.", count(played.script_errors.len(), "script error"));
     }
     if !played.profile.is_empty() {
         tell_profile(played);

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use prowlkit::luau::Character;
 use prowlkit::scenario::Run;
 use prowlkit::world::Vec3;
 use serde::Serialize;
@@ -31,10 +32,15 @@ impl Trace {
         OutputFile::create(path).map(Self)
     }
 
-    /// Adds the tick that has just been simulated.
-    pub fn record(&mut self, run: &Run) -> miette::Result<()> {
-        let npcs =
-            run.npcs().map(|(id, npc)| Npc { id, position: npc.position(), state: npc.state() }).collect();
+    /// Adds the tick that has just been simulated. The `scripted` NPCs count from `first_id`.
+    pub fn record(&mut self, run: &Run, scripted: &[Character], first_id: usize) -> miette::Result<()> {
+        let own = run.npcs().map(|(id, npc)| Npc { id, position: npc.position(), state: npc.state() });
+        let scripted = scripted.iter().map(|npc| Npc {
+            id: first_id + npc.id,
+            position: npc.position,
+            state: &npc.state,
+        });
+        let npcs = own.chain(scripted).collect();
         let line = Line { time: (run.simulation().time() * 1e6).round() / 1e6, npcs };
         let written = serde_json::to_writer(&mut self.0, &line).map_err(io::Error::from);
         written.and_then(|()| self.0.write_all(b"\n")).map_err(|error| self.0.failure(&error))

@@ -102,6 +102,14 @@ function prelude.indexVector(value: vector, key: any): any
 	return host.index(value, key)
 end
 
+function prelude.remembering(index: Function, memos: { [any]: { [any]: any }? }): Function
+	return function(instance: any, key: any)
+		local memo = memos[instance]
+		local known = memo and memo[key]
+		return if known == nil then index(instance, key) else known
+	end
+end
+
 function prelude.requireFrom(caller: any): Function
 	return function(target: any)
 		return proceed(host.require(caller, target))

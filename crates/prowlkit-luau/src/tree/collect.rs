@@ -21,6 +21,7 @@ impl Instance {
 impl Game {
     /// Runs between frames, when no queued call holds an id.
     pub fn collect(&mut self, lua: &Lua) -> mlua::Result<()> {
+        self.forget_all()?;
         // Luau's collector finds out which handles scripts still hold.
         let weak = vm::weak_table(lua, "v")?;
         let mut handled = Vec::new();

@@ -57,6 +57,7 @@ impl Game {
         let name = Name::from(&name[..name.floor_char_boundary(LONGEST)]);
         if self[id].name != name {
             self[id].name = name;
+            [Some(id), self[id].parent].into_iter().flatten().for_each(|id| self[id].memo.forget());
             self.changed(id, "Name");
             self.announce(id);
             if self.is_part(id) && self[id].parent.is_some_and(|model| self.humanoid_of(model).is_some()) {
@@ -86,6 +87,7 @@ impl Game {
         if old == parent {
             return;
         }
+        [Some(id), old, parent].into_iter().flatten().for_each(|id| self[id].memo.forget());
         let moved = self.subtree(id);
         if let Some(old) = old {
             self.tell_ancestors(old, "DescendantRemoving", &moved);

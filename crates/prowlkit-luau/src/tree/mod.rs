@@ -21,6 +21,7 @@ use slotmap::SlotMap;
 use crate::data::Datum;
 use crate::game::Game;
 use crate::schedule::{Listener, Run};
+use crate::vm::Memo;
 use class::{Class, Role};
 
 slotmap::new_key_type! {
@@ -43,6 +44,7 @@ pub struct Instance {
     pub listeners: Vec<Rc<Listener>>,
     /// Its one value in Luau, so that it can be a table key.
     pub handle: Option<AnyUserData>,
+    pub memo: Memo,
     /// The script whose memory it counts as: the last to have made or grown it.
     payer: Option<Rc<Run>>,
     /// Whether its parent can no longer change: it is destroyed, or a service.
@@ -103,6 +105,7 @@ impl Game {
             tags: Vec::new(),
             listeners: Vec::new(),
             handle: None,
+            memo: Memo::default(),
             payer: None,
             locked: false,
             in_game: false,

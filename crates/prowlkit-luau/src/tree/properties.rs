@@ -24,6 +24,7 @@ impl Instance {
 
     /// Stores a property and tells nobody.
     pub fn put(&mut self, name: &'static str, value: Datum) {
+        self.memo.forget();
         match self.properties.iter_mut().find(|(key, _)| *key == name) {
             Some((_, held)) => *held = value,
             None => self.properties.push((name, value)),

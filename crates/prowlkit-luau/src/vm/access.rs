@@ -15,21 +15,24 @@ use crate::schedule::Event;
 use crate::tree::Id;
 use crate::tree::class::{BoundMethod, Member, capitalised};
 
-pub fn register(lua: &Lua, cell: &Rc<GameCell>) -> Result<()> {
-    let game = cell.borrow();
+pub fn register(lua: &Lua, cell: &Rc<GameCell>, game: &Game) -> Result<()> {
     // Indexing is by far the commonest call, so it goes without the list that other bindings take.
     let shared = Rc::clone(cell);
     let index = lua.create_function(move |lua, (object, key): (Value, Value)| {
         let mut found = Value::Nil;
         enter(lua, &shared, &mut |game| {
-            let datum = game.index(lua, &Datum::import(&object), &key)?;
+            let owner = Datum::import(&object);
+            let datum = game.index(lua, &owner, &key)?;
             found = game.export(lua, datum)?;
+            if let Datum::Instance(id) = owner {
+                game.remember(lua, id, [&object, &key, &found])?;
+            }
             Ok(())
         })?;
         Ok(found)
     })?;
     let mut metamethods = vec![
-        ("__index".to_owned(), index),
+        ("__index".to_owned(), game.cache.prelude("remembering")?.call((&index, &game.cache.memos))?),
         ("__newindex".to_owned(), game.cache.function(lua, assign, false)?),
         ("__tostring".to_owned(), game.cache.function(lua, describe, false)?),
     ];
@@ -40,6 +43,7 @@ pub fn register(lua: &Lua, cell: &Rc<GameCell>) -> Result<()> {
     lua.register_userdata_type::<Handle>(|ty| {
         fill(&mut |k, v| ty.add_meta_field(k, v), "Instance", &metamethods)
     })?;
+    metamethods[0].1 = index;
     lua.register_userdata_type::<ItemHandle>(|ty| {
         fill(&mut |k, v| ty.add_meta_field(k, v), "EnumItem", &metamethods)
     })?;

@@ -3,6 +3,7 @@
 mod access;
 mod args;
 mod convert;
+mod memo;
 mod runner;
 mod watchdog;
 
@@ -20,6 +21,7 @@ use crate::host::HostOptions;
 use crate::library;
 use crate::tree::Id;
 pub use args::{Args, Outcome, Reply, done, reply};
+pub use memo::Memo;
 pub use watchdog::{Limits, Meter};
 
 /// A function that scripts can call.
@@ -57,6 +59,8 @@ pub struct Cache {
     environment: Table,
     /// From each thread that has yielded to the serial of its script.
     owners: Table,
+    /// From the handle of an instance to the table of its `Memo`.
+    memos: Table,
     /// Threads that finished without yielding, so that nothing refers to them.
     idle_threads: Vec<Thread>,
     /// Enum items and datatype methods, by the address of what they stand for.
@@ -71,10 +75,12 @@ impl Vm {
         let lua = Lua::new();
         let (prelude, environment, owners) =
             (lua.create_table()?, lua.create_table()?, weak_table(&lua, "k")?);
+        let memos = lua.create_table()?;
         let game = Rc::new_cyclic(|game| {
             let (game, idle_threads) = (game.clone(), Vec::new());
             let (constants, bytecode) = Default::default();
-            let cache = Cache { game, prelude, environment, owners, idle_threads, constants, bytecode };
+            let cache =
+                Cache { game, prelude, environment, owners, memos, idle_threads, constants, bytecode };
             RefCell::new(Game::new(options, cache))
         });
         Ok(Self { lua, game })
@@ -84,12 +90,12 @@ impl Vm {
     pub fn open(&self) -> Result<()> {
         let lua = &self.lua;
         let globals = lua.globals();
-        access::register(lua, &self.game)?;
         let natives = library::natives_for_prelude(lua, &self.game.borrow())?;
         let prelude = lua.load(include_str!("../../luau/prelude.luau")).set_name(format!("={PRELUDE_NAME}"));
         let prelude: Table = prelude.call(natives)?;
         let game = &mut *self.game.borrow_mut();
         game.cache.prelude = prelude.clone();
+        access::register(lua, &self.game, game)?;
         let vector = lua.create_table_from([("__index", prelude.raw_get::<Value>("indexVector")?)])?;
         vector.raw_set("__type", "Vector3")?;
         vector.raw_set("__metatable", "The metatable is locked")?;

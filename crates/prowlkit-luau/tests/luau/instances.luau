@@ -93,6 +93,30 @@ prowl.test("changes fire their signals once", function()
 	throws("not allowed", part.SetAttribute, part, "two words", 1)
 end)
 
+prowl.test("a member that has been read many times still follows every change", function()
+	local model = make("Model", nil, workspace)
+	local part = make("Part", { Name = "Arm", Anchored = true }, model)
+	local function describe()
+		local text
+		for _ = 1, 20 do
+			local arm = pcall(function()
+				return model.Arm
+			end)
+			text = `{arm} {part.Name} {part.Parent} {part.Anchored} {part.BrickColor} {part.CFrame.Y}`
+		end
+		return text
+	end
+	equal(describe(), "true Arm Model true Medium stone grey 0")
+	part.Anchored, part.BrickColor, part.CFrame = false, BrickColor.Red(), CFrame.new(0, 5, 0)
+	equal(describe(), "true Arm Model false Bright red 5")
+	part.Name = "Leg"
+	equal(describe(), "false Leg Model false Bright red 5")
+	part.Name = "Arm"
+	describe()
+	part.Parent = nil
+	equal(describe(), "false Arm nil false Bright red 5")
+end)
+
 prowl.test("tags count while the instance is in the game", function()
 	local tags = game:GetService("CollectionService")
 	local story = kit.listen({ added = tags:GetInstanceAddedSignal("Foe"), removed = tags:GetInstanceRemovedSignal("Foe") })

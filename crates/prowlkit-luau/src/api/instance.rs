@@ -176,21 +176,17 @@ fn wait_for_child(game: &mut Game, id: Id, args: Args) -> Outcome {
     }
     let waiter = game.waiter(args.lua);
     let listener = game.listen(id, schedule::Event::about("WaitForChild", &name), waiter, true);
-    if timeout != Some(f64::INFINITY) {
-        game.after(timeout.unwrap_or(PATIENCE), id, move |game, id| match timeout {
-            _ if !listener.is_connected() => {}
-            Some(_) => {
-                listener.disconnect();
-                game.scheduler.spawn(Task::new(listener.callee.clone(), [Datum::Nil]));
-            }
-            None => {
-                let (parent, script) = (game.full_name(id), &listener.callee.run.name);
-                game.warn(format!(
-                    "Infinite yield possible on '{parent}:WaitForChild(\"{name}\")' in {script}"
-                ));
-            }
-        });
-    }
+    game.after(timeout.unwrap_or(PATIENCE), id, move |game, id| match timeout {
+        _ if !listener.is_connected() => {}
+        Some(_) => {
+            listener.disconnect();
+            game.scheduler.spawn(Task::new(listener.callee.clone(), [Datum::Nil]));
+        }
+        None => {
+            let (parent, script) = (game.full_name(id), &listener.callee.run.name);
+            game.warn(format!("Infinite yield possible on '{parent}:WaitForChild(\"{name}\")' in {script}"));
+        }
+    });
     Ok(Reply::Later)
 }
 

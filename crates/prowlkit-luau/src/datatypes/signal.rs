@@ -7,6 +7,8 @@ use crate::game::Game;
 use crate::schedule::{Signal, Target};
 use crate::vm::{Args, Outcome, Reply, done, reply};
 
+const CLIENT_EVENTS: [&str; 3] = ["OnClientEvent", "PreRender", "RenderStepped"];
+
 pub static SIGNAL: Kind = Kind {
     name: "RBXScriptSignal",
     methods: &[
@@ -40,6 +42,9 @@ pub static CONNECTION: Kind = Kind {
 
 fn this(args: Args) -> Result<Signal> {
     match args.datum(0) {
+        Datum::Signal(signal) if CLIENT_EVENTS.contains(&signal.event.name) => {
+            fail!("{} can only be used on the client", signal.event.name)
+        }
         Datum::Signal(signal) => Ok(signal),
         _ => Err(args.mismatch(0, SIGNAL.name)),
     }

@@ -176,12 +176,11 @@ impl Game {
         self.scheduler.deferred.push_back(Job::Chore(Chore { subject, work: Box::new(work) }));
     }
 
-    /// Does `work` to `subject` after the given seconds, at least one frame from now.
+    /// Does `work` to `subject` after the given seconds: at least one frame from now, and never for infinity.
     pub fn after(&mut self, seconds: f64, subject: Id, work: impl FnOnce(&mut Self, Id) + 'static) {
-        self.schedule(
-            frames_in(seconds),
-            Stage::Heartbeat,
-            Job::Chore(Chore { subject, work: Box::new(work) }),
-        );
+        if seconds != f64::INFINITY {
+            let chore = Chore { subject, work: Box::new(work) };
+            self.schedule(frames_in(seconds), Stage::Heartbeat, Job::Chore(chore));
+        }
     }
 }

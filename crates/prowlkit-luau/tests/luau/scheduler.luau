@@ -26,6 +26,10 @@ prowl.test("a frame has Roblox's order", function()
 	equal(table.concat(order, " "), "legacy PreAnimation PreSimulation PostSimulation task Heartbeat")
 end)
 
+prowl.test("a server has no render step", function()
+	kit.throws("only be used on the client", RunService.RenderStepped.Wait, RunService.RenderStepped)
+end)
+
 prowl.test("waits return the time that they took", function()
 	near(task.wait(), 1 / 60)
 	near(task.wait(0.5), 0.5)

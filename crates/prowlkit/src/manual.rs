@@ -8,8 +8,11 @@ macro_rules! pages {
 }
 
 pages! {
+    readme: "README.md",
     behaviour: "docs/behaviour.md",
-    first_npc: "docs/first-npc.md",
-    movement: "docs/movement.md",
     extending: "docs/extending.md",
+    first_npc: "docs/first-npc.md",
+    levels: "docs/levels.md",
+    movement: "docs/movement.md",
+    pathfinding: "docs/pathfinding.md",
 }

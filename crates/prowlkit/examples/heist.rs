@@ -72,6 +72,7 @@ impl Game {
         };
         let guard = AgentKind::builder("Guard", Units::Metres)
             .speed(3.0)
+            .sense(Sight { range: Some(6.0), memory: 1.5, ..Sight::default() })
             .sense(Hearing { range: Some(20.0), ..Hearing::default() })
             .guard(Guard { patrol, ..Guard::default() })
             .build()?;

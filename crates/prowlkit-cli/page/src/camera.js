@@ -47,7 +47,7 @@ export class Camera {
   frame([low, high]) {
     this.target = mix(low, high, 0.5);
     const narrowness = Math.max(1, (1.15 * this.screen.clientHeight) / this.screen.clientWidth);
-    this.distance = (Math.max(distance(low, high), 50 * this.stud) * 0.39 * narrowness) / SPREAD;
+    this.distance = (Math.max(distance(low, high), 50 * this.stud) * 0.41 * narrowness) / SPREAD;
   }
 
   /** @type {(point: Vec) => void} */

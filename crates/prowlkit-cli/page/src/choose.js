@@ -7,6 +7,8 @@ import { raised } from "#math";
 
 const LEAST_TARGET_PIXELS = 12;
 const MOST_SAMPLES = 30;
+/** In headrooms. What is farther overhead is a lid on the whole level, such as a skybox. */
+const HIGHEST_CEILING = 6;
 
 /** @type {(figures: Figure[], camera: Camera, x: number, y: number) => Figure | undefined} */
 export function figureUnder(figures, camera, x, y) {
@@ -25,18 +27,23 @@ export function figureUnder(figures, camera, x, y) {
 }
 
 /**
- * The cut that shows most of `points`: none, unless a good share of them are under a roof.
+ * The cut that shows most of `points`: none, unless a good share of them have something overhead.
  * @type {(data: Data, time: number, points: Vec[]) => number}
  */
 export function cutToShow(data, time, points) {
-  const samples = points.filter((_, index) => index % Math.ceil(points.length / MOST_SAMPLES) === 0);
-  const covered = samples
-    .filter((point) => castRay(data, time, Infinity, raised(point, data.headroom / 2), [0, 1, 0]).part)
-    .map((point) => point[1])
-    .sort((a, b) => a - b);
-  if (covered.length === 0 || covered.length < samples.length / 4) return Infinity;
-  const height = covered[(covered.length - 1) >> 1];
-  return (
-    (data.storeys.find((storey) => Math.abs(storey - height) < data.headroom / 4) ?? height) + data.headroom
-  );
+  const { headroom, storeys } = data;
+  const samples = points
+    .filter((_, index) => index % Math.ceil(points.length / MOST_SAMPLES) === 0)
+    .map((point) => ({
+      height: point[1],
+      ...castRay(data, time, Infinity, raised(point, headroom / 2), [0, 1, 0]),
+    }))
+    .sort((a, b) => a.height - b.height);
+  const indoors = samples.filter(({ reach }) => reach < HIGHEST_CEILING * headroom);
+  if (indoors.length > samples.length / 3) {
+    const { height } = indoors[(indoors.length - 1) >> 1];
+    return (storeys.find((storey) => Math.abs(storey - height) < headroom / 4) ?? height) + headroom;
+  }
+  const hasLid = samples.filter(({ part }) => part).length > samples.length / 2;
+  return hasLid ? samples[samples.length - 1].height + 2 * headroom : Infinity;
 }

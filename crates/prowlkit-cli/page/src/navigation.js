@@ -33,8 +33,9 @@ export function navigationLayer(gl, data) {
     /** @type {number[][]} */
     const triangles = washes.map(() => []);
     edges.clear();
-    for (const { corners, swatch } of floors) {
-      fan(corners, triangles[swatch]);
+    for (const { corners, relief, swatch } of floors) {
+      if (relief) for (const corner of relief) triangles[swatch].push(...corner);
+      else fan(corners, triangles[swatch]);
       edges.add([...corners, corners[0]], faded(data.floorSwatches[swatch].color, 0.45), 1);
     }
     for (const [swatch, wash] of washes.entries()) wash.reshape(triangles[swatch]);

@@ -63,7 +63,8 @@ void main() {
     vec3 fill = vec3(0.10, 0.11, 0.13) * max(dot(normal, normalize(eye - world)), 0.0);
     vec3 direct = vec3(0.74, 0.66, 0.52) * max(dot(normal, sun), 0.0) * sunlight(normal);
     shade = pow(pow(shade, vec3(2.2)) * (sky + fill + direct), vec3(1.0 / 2.2)) * (1.0 - 0.2 * outline);
-    if (world.y > cut - 0.02 * stud) shade = mix(color.rgb, vec3(0.10, 0.12, 0.16), 0.7);
+    bool isInterior = !gl_FrontFacing && cut < 1e29;
+    if (isInterior || world.y > cut - 0.02 * stud) shade = mix(color.rgb, vec3(0.10, 0.12, 0.16), 0.7);
   }
   pixel = vec4(shade, color.a * opacity);
 }`;

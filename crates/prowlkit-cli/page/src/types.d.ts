@@ -40,6 +40,8 @@ interface Swatch {
 
 interface Floor extends Timed {
   corners: Vec[];
+  /** The corners of triangles that follow uneven ground. */
+  relief?: Vec[];
   /** Index into `floorSwatches`. */
   swatch: number;
 }

@@ -93,7 +93,7 @@ fn summary(recording: &Recording) -> String {
     let players = recording.tracks.iter().filter(|track| track.actor.is_player).count();
     let npcs = count(recording.tracks.len() - players, "NPC");
     let cast = if players == 0 { npcs } else { format!("{npcs} and {}", count(players, "player")) };
-    format!("{cast}, {} s", (recording.duration * 10.0).round() / 10.0)
+    format!("{cast}, {}\u{a0}s", (recording.duration * 10.0).round() / 10.0)
 }
 
 fn notes(recording: &Recording) -> Vec<Note> {

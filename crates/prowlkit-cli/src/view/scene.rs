@@ -67,6 +67,8 @@ pub struct Navmesh {
 #[derive(Serialize)]
 pub struct Floor {
     pub corners: Vec<Vec3>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub relief: Vec<Vec3>,
     pub swatch: usize,
     #[serde(flatten)]
     pub span: Span,
@@ -146,7 +148,8 @@ impl Overlay {
             let keys = version.item.label.iter().chain([&version.item.material]);
             let cost = keys.into_iter().find_map(|key| Some((key.as_str(), mesh.costs.get(key)?)));
             let corners = version.item.corners.iter().copied().map(rounded).collect();
-            let floor = Floor { corners, swatch: 0, span: version.into() };
+            let relief = version.item.relief.as_flattened().iter().copied().map(rounded).collect();
+            let floor = Floor { corners, relief, swatch: 0, span: version.into() };
             let is_forbidden = cost.is_some_and(|(_, cost)| cost.is_infinite());
             let is_cut_off = !is_forbidden && !is_reachable(floor.centre());
             let swatch = if is_cut_off { Swatch::of_unreachable_floor() } else { Swatch::of_floor(cost) };

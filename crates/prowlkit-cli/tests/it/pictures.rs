@@ -101,7 +101,7 @@ fn a_replay_changes_nothing_and_is_the_same_at_any_thread_count() {
     assert_eq!(digest("--replay a.html --threads 1"), digest(""));
     digest("--replay b.html --threads 3");
     assert!(folder.read("a.html") == folder.read("b.html"));
-    assert_eq!(data(&folder.read("a.html"))["summary"], "12 NPCs and 1 player, 20 s");
+    assert_eq!(data(&folder.read("a.html"))["summary"], "12 NPCs and 1 player, 20\u{a0}s");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! A server sends [`StateSnapshot`]s from a [`SnapshotSender`], and a client smooths them with an
 //! [`Interpolator`]. A [`Recorder`] keeps the same snapshots, with what changed around them.
 
+mod drape;
 mod history;
 mod interpolator;
 mod observe;

@@ -6,6 +6,7 @@ use prowlkit_nav::{AgentProfile, Costs, Crossing, NavMesh};
 use prowlkit_world::{Name, Region, RegionId, Solid, SolidId, Vec3, World};
 use rustc_hash::FxHasher;
 
+use super::drape::drape;
 use super::history::{During, History};
 
 /// Comparing a whole navmesh is costly, so one that never settles is looked at only this often, in seconds.
@@ -16,6 +17,8 @@ const NAVMESH_INTERVAL: f64 = 0.5;
 pub struct Floor {
     /// Its corners, in order.
     pub corners: Vec<Vec3>,
+    /// Triangles that follow its hills and stairs; none where its corners describe it.
+    pub relief: Vec<[Vec3; 3]>,
     /// What it is made of.
     pub material: Name,
     /// The label of its region or modifier.
@@ -65,6 +68,7 @@ impl NavmeshHistory {
             |floor, polygon| floor.label.as_ref() == polygon.label(),
             |polygon| Floor {
                 corners: polygon.corners().to_vec(),
+                relief: drape(&polygon, self.profile.height),
                 material: polygon.material().clone(),
                 label: polygon.label().cloned(),
             },

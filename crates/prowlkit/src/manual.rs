@@ -15,4 +15,5 @@ pages! {
     levels: "docs/levels.md",
     movement: "docs/movement.md",
     pathfinding: "docs/pathfinding.md",
+    replays: "docs/replays.md",
 }

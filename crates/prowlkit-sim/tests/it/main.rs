@@ -8,6 +8,7 @@ mod minds;
 mod movers;
 mod navigator;
 mod pathfinders;
+mod recording;
 mod scale;
 mod soak;
 mod squads;

@@ -30,6 +30,7 @@ fn editors_may_change_the_encoding_and_line_ends() {
 #[test]
 fn no_unneeded_xml_property_sinks_a_place() {
     for property in [
+        &format!(r#"<Deep name="Velocity">{}{}</Deep>"#, "<a>".repeat(200_000), "</a>".repeat(200_000)),
         r#"<BinaryString name="CollisionGroup"></BinaryString>"#,
         r#"<string name="MaterialVariant">a&#0;b&#1;&nbsp; & </string>"#,
         r#"<Content name="MaterialVariant"><binary>AAAA</binary></Content>"#,

@@ -42,6 +42,8 @@ impl Values {
                 let [position, x, y, z] = <[[f32; 3]; 4]>::try_from(numbers.as_chunks().0).ok()?.map(vector);
                 CFrame::new(position, Matrix3::new(x, y, z)).into()
             }
+            // `rbx_xml` takes quadratic time over deep elements, and no real value is so large.
+            _ if content.len() > 8192 || content.matches('<').count() > 64 => return None,
             _ => self
                 .known
                 .entry(format!("<{ty} name='Value'>{content}</{ty}>"))

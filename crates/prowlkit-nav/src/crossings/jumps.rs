@@ -1,7 +1,8 @@
 //! Finds jumps and drops by looking outward from the edges of the floor, and tries each against the
 //! body's arc.
 //!
-//! Only floors at the same height or lower are looked for. A jump up is found as the way back from one.
+//! A jump up is mostly found as the way back from a drop. Only across a gap is it looked for from below,
+//! since a narrow floor can lie between two take-offs of a wide one.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use prowlkit_world::Aabb;
@@ -21,7 +22,7 @@ const INSET: f32 = 0.5;
 /// The most that the true edge lies beyond the walkable floor, in cells.
 const LIP: f32 = 2.0;
 /// The most floors that are jumped to from one take-off.
-const MOST_LANDINGS: usize = 3;
+const MOST_LANDINGS: usize = 4;
 /// Two crossings between the same patches are one if their ends are this near, in cells.
 const SAME_PLACE: f32 = 7.0;
 /// An obstacle whose edges are shorter than this, in cells, is walked round and not jumped.
@@ -83,8 +84,8 @@ impl Finder<'_> {
     fn landing_space(&self, from: Vec3, points: impl IntoIterator<Item = Vec2>) -> Aabb {
         let mut area =
             Aabb::from_points(points.into_iter().chain([Vec2::ZERO]).map(|offset| from + lift(offset, 0.0)));
-        area.min.y -= self.mesh.profile.drop;
-        area.max.y += self.mesh.profile.step;
+        area.min.y -= self.mesh.profile.drop.max(self.mesh.profile.jump_height);
+        area.max.y += self.mesh.profile.step.max(self.mesh.profile.jump_height);
         area
     }
 
@@ -150,60 +151,59 @@ impl Finder<'_> {
         self.mesh.network.hubs[spot.polygon].patch
     }
 
-    /// Whether much the same crossing has been found, with the way back if there could be one.
-    fn is_known(&self, from: Spot, to: Spot) -> bool {
-        let near = (SAME_PLACE * self.mesh.grid.cell).powi(2);
+    /// Adds a drop or else a jump, unless much the same is known. Returns whether there is one.
+    fn try_crossing(&mut self, nearby: &Nearby, from: Spot, to: Spot) -> bool {
+        let (profile, cell) = (&self.mesh.profile, self.mesh.grid.cell);
         let same = |a: Spot, b: Spot| {
-            a.position.distance_squared(b.position) <= near && self.patch(a) == self.patch(b)
+            a.position.distance_squared(b.position) <= (SAME_PLACE * cell).powi(2)
+                && self.patch(a) == self.patch(b)
         };
-        let has =
-            |from, to| self.found.iter().rev().any(|known| same(known.from, from) && same(known.to, to));
-        let (profile, depth) = (&self.mesh.profile, from.position.y - to.position.y);
-        has(from, to) && (depth <= profile.step || depth > profile.jump_height || has(to, from))
+        if self.found.iter().rev().any(|known| same(known.from, from) && same(known.to, to)) {
+            return true;
+        }
+        let (start, end) = (from.position, to.position);
+        if start.y - end.y > profile.drop.max(profile.step) {
+            return false;
+        }
+        let drop = (start.y - end.y > profile.step).then(|| drop_track(profile, cell, nearby, start, end));
+        let way = drop.flatten().map(|track| (Action::Drop, track));
+        let Some((action, track)) =
+            way.or_else(|| Some((Action::Jump, jump_track(profile, nearby, start, end)?)))
+        else {
+            return false;
+        };
+        self.found.push(Found { from, to, action, region: nearby.region(&track) });
+        true
     }
 
     /// Tries the nearest landing at each height, and stops at one that is level with the take-off.
     fn try_landings(&mut self, from: Spot, is_long_edge: bool) {
         let (profile, cell) = (&self.mesh.profile, self.mesh.grid.cell);
         let mut landings = std::mem::take(&mut self.landings);
-        landings
-            .retain(|(_, to)| (-profile.drop..=profile.step).contains(&(to.position.y - from.position.y)));
+        let beyond_a_wall = profile.radius + 1.5 * LIP * cell;
+        landings.retain(|&(distance, to)| {
+            to.position.y <= from.position.y + profile.step || distance > beyond_a_wall
+        });
         landings.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.position.y.total_cmp(&a.1.position.y)));
         let mut tried: SmallVec<[f32; MOST_LANDINGS]> = SmallVec::new();
         for (distance, to) in landings.drain(..) {
-            let depth = from.position.y - to.position.y;
-            let in_reach = profile.jump_reach(-depth).is_some_and(|reach| distance <= reach);
-            if !in_reach || tried.iter().any(|other| (other - depth).abs() <= profile.step) {
+            let rise = to.position.y - from.position.y;
+            let in_reach = rise >= -profile.drop.max(profile.jump_height)
+                && profile.jump_reach(rise).is_some_and(|reach| distance <= reach);
+            if !in_reach || tried.iter().any(|other| (other - rise).abs() <= profile.step) {
                 continue;
             }
-            tried.push(depth);
-            let is_shortcut = depth <= profile.step && self.patch(from) == self.patch(to);
-            if (is_shortcut && !is_long_edge) || self.is_known(from, to) {
+            tried.push(rise);
+            let is_level = rise.abs() <= profile.step;
+            if is_level && !is_long_edge && self.patch(from) == self.patch(to) {
                 continue;
             }
             let mut feet = Aabb::from_points([from.position, to.position]);
             feet.max.y += profile.apex();
-            let (nearby, lower) = (self.space.around(feet), depth > profile.step);
-            let down =
-                lower.then(|| drop_track(profile, cell, &nearby, from.position, to.position)).flatten();
-            let down = down.map(|track| (Action::Drop, track));
-            let down = down
-                .or_else(|| Some((Action::Jump, jump_track(profile, &nearby, from.position, to.position)?)));
-            // A level jump back is found from the other side.
-            let up = (lower || to.position.y < from.position.y - cell)
-                .then(|| jump_track(profile, &nearby, to.position, from.position));
-            let level_and_clear = !lower && down.is_some();
-            for (from, to, way) in
-                [(from, to, down), (to, from, up.flatten().map(|track| (Action::Jump, track)))]
-            {
-                self.found.extend(way.map(|(action, track)| Found {
-                    from,
-                    to,
-                    action,
-                    region: nearby.region(&track),
-                }));
-            }
-            if level_and_clear || tried.len() == MOST_LANDINGS {
+            let nearby = self.space.around(feet);
+            let leads_there = self.try_crossing(&nearby, from, to);
+            self.try_crossing(&nearby, to, from);
+            if (is_level && leads_there) || tried.len() == MOST_LANDINGS {
                 break;
             }
         }

@@ -67,6 +67,18 @@ fn stepping_stones_are_jumped_corner_to_corner() {
 }
 
 #[test]
+fn a_narrow_pier_and_a_wide_floor_are_joined_both_ways_wherever_they_meet() {
+    for (at, top) in (0..12).flat_map(|at| [-3.0, 0.0, 3.0].map(|top| (at as f32 - 6.0, top))) {
+        let mut yard = Yard::new();
+        yard.floor((-40.0, -1.5), (at, at + 2.5));
+        yard.block("Wide", (1.5, 40.0), (top - 1.0, top), (-16.0, 16.0));
+        let (mesh, pier, wide) =
+            (yard.bake(&AgentProfile::studs()), v(-30.0, 0.0, at + 1.0), v(30.0, top, 0.0));
+        assert!(mesh.is_reachable(pier, wide) && mesh.is_reachable(wide, pier), "at {at}, {top} up");
+    }
+}
+
+#[test]
 fn stacked_trusses_are_climbed_only_by_a_climber() {
     let mut yard = Yard::turned(31.0, v(5.0, 0.0, 60.0));
     yard.floor((-40.0, 0.0), (-15.0, 15.0));

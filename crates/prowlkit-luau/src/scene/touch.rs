@@ -101,7 +101,8 @@ impl Game {
         self.fire(part, "Touched", &[other.into()]);
         if let Some(humanoid) = self[part].parent.and_then(|model| self.humanoid_of(model)) {
             self.fire(humanoid, "Touched", &[other.into(), part.into()]);
-            if self.is_seat(other) {
+            // Arms reach past the clearance that paths keep, and would seat whoever walks by.
+            if self.is_seat(other) && !["Arm", "Hand"].iter().any(|end| self[part].name.ends_with(end)) {
                 self.after_handlers(humanoid, move |game, humanoid| game.try_seat(other, humanoid));
             }
         }

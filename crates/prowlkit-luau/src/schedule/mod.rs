@@ -55,8 +55,10 @@ pub struct Cause {
 /// The engine's own delayed work. It keeps its subject from being collected.
 pub struct Chore {
     pub subject: Id,
-    pub work: Box<dyn FnOnce(&mut Game, Id)>,
+    pub work: Work,
 }
+
+type Work = Box<dyn FnOnce(&mut Game, Id)>;
 
 pub enum Job {
     Task(Task),

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use mlua::{Lua, LuaString, UserDataFields, Value};
+use mlua::{Lua, UserDataFields, Value};
+use prowlkit_world::Name;
 
 use super::convert::{Boxed, Handle, ItemHandle};
 use super::{Args, GameCell, Outcome, enter, reply};
@@ -16,7 +17,7 @@ use crate::tree::Id;
 use crate::tree::class::{BoundMethod, Member, capitalised};
 
 pub fn register(lua: &Lua, cell: &Rc<GameCell>, game: &Game) -> Result<()> {
-    // Indexing is by far the commonest call, so it goes without the list that other bindings take.
+    // Indexing and assigning are by far the commonest calls, so they go without the list that other bindings take.
     let shared = Rc::clone(cell);
     let index = lua.create_function(move |lua, (object, key): (Value, Value)| {
         let mut found = Value::Nil;
@@ -31,9 +32,13 @@ pub fn register(lua: &Lua, cell: &Rc<GameCell>, game: &Game) -> Result<()> {
         })?;
         Ok(found)
     })?;
+    let shared = Rc::clone(cell);
+    let assign = lua.create_function(move |lua, (object, key, value): (Value, Value, Value)| {
+        enter(lua, &shared, &mut |game| assign(game, Datum::import(&object), &key, Datum::import(&value)))
+    })?;
     let mut metamethods = vec![
         ("__index".to_owned(), game.cache.prelude("remembering")?.call((&index, &game.cache.memos))?),
-        ("__newindex".to_owned(), game.cache.function(lua, assign, false)?),
+        ("__newindex".to_owned(), assign),
         ("__tostring".to_owned(), game.cache.function(lua, describe, false)?),
     ];
     let fill = |add: &mut dyn FnMut(String, Value), name: &str, metamethods: &[(String, mlua::Function)]| {
@@ -77,33 +82,26 @@ fn describe(game: &mut Game, args: Args) -> Outcome {
     }
 }
 
-fn assign(game: &mut Game, args: Args) -> Outcome {
-    let (object, key, value) = (args.datum(0), args.value(1), args.datum(2));
-    let key = text_key(&object, &key)?.as_bytes();
-    let key = String::from_utf8_lossy(&key);
+fn assign(game: &mut Game, object: Datum, key: &Value, value: Datum) -> Result<()> {
+    let key = text_key(&object, key)?;
     match object {
-        Datum::Instance(id) => game.assign(id, &key, value)?,
-        Datum::Params(params) => params.0.borrow_mut().set(&key, &value)?,
+        Datum::Instance(id) => game.assign(id, &key, value),
+        Datum::Params(params) => params.0.borrow_mut().set(&key, &value),
         _ => fail!("{key} cannot be assigned to"),
     }
-    super::done()
 }
 
-fn text_key<'a>(object: &Datum, key: &'a Value) -> Result<&'a LuaString> {
-    let complain =
-        || Fault(format!("attempt to index {} with {}", object.type_name(), Datum::import(key).type_name()));
-    key.as_string().ok_or_else(complain)
+/// As on Roblox, `workspace[1]` means the child named "1".
+fn text_key(object: &Datum, key: &Value) -> Result<Name> {
+    let key = Datum::import(key);
+    key.read()
+        .ok_or_else(|| Fault(format!("attempt to index {} with {}", object.type_name(), key.type_name())))
 }
 
 impl Game {
     /// `object[key]`, for an instance or a datatype.
     pub fn index(&mut self, lua: &Lua, object: &Datum, key: &Value) -> Result<Datum> {
-        let key = match (key, Datum::import(key)) {
-            (_, Datum::Text(text)) => text,
-            // `workspace[1]` finds a child named "1".
-            (_, Datum::Number(number)) => number.to_string().into(),
-            (key, _) => text_key(object, key)?.to_string_lossy().into(),
-        };
+        let key = text_key(object, key)?;
         let mut look_up = |key: &str, is_exact: bool| match *object {
             Datum::Instance(id) => match self.member(lua, id, key)? {
                 None if is_exact => Ok(self.child(id, key).map(Datum::Instance)),

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use mlua::{AnyUserData, Lua, Value};
+use smallvec::SmallVec;
 
 use super::Reply;
 use crate::data::Datum;
@@ -83,11 +84,9 @@ impl Game {
             }
             Datum::List(values) => {
                 self.meter.spend(values.len());
-                let table = lua.create_table_with_capacity(values.len(), 0)?;
-                for (index, value) in values.into_iter().enumerate() {
-                    table.raw_seti(index + 1, self.export(lua, value)?)?;
-                }
-                Value::Table(table)
+                // One call, as each that may allocate is a protected one.
+                let values = values.into_iter().map(|value| self.export(lua, value));
+                Value::Table(lua.create_sequence_from(values.collect::<mlua::Result<SmallVec<[_; 16]>>>()?)?)
             }
             Datum::Map(entries) => {
                 let table = lua.create_table_with_capacity(0, entries.len())?;

@@ -2,7 +2,7 @@
 
 use prowlkit_luau::{HostOptions, Limits, ScriptFile, Tester};
 
-use crate::support::{assert_pass, in_crate, yard};
+use crate::support::{assert_pass, in_crate, script, yard};
 
 fn run(name: &str, options: HostOptions) {
     let (world, file) = (yard(), ScriptFile::open(in_crate(&format!("tests/luau/{name}.luau"))).unwrap());
@@ -31,6 +31,18 @@ fn limits() {
         "limits",
         HostOptions { limits: Limits { steps: 500_000, memory: 8 << 20 }, ..HostOptions::default() },
     );
+}
+
+#[test]
+fn no_misuse_of_any_member_breaks_the_host() {
+    let table = prowlkit_luau::support_table();
+    let (file, _folder) =
+        script(&format!("local SUPPORT = [[{table}]] {}", include_str!("../luau/misuse.luau")));
+    let world = yard();
+    for seed in 0..2 {
+        let options = HostOptions { seed, ..HostOptions::default() };
+        assert_pass(&Tester { options, ..Tester::new(&world, None) }.run(&file).unwrap());
+    }
 }
 
 #[test]

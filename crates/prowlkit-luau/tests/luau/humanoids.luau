@@ -120,6 +120,13 @@ prowl.test("a seat carries its occupant until they jump", function()
 	equal(humanoid.SeatPart, nil)
 end)
 
+prowl.test("brushing a seat with an arm does not sit", function()
+	local humanoid = rig()
+	make("Seat", { Anchored = true, Size = V(2, 1, 2), Position = V(-27.5, 2, 8) }, workspace)
+	humanoid:MoveTo(V(-30, 0, 20))
+	equal(humanoid.MoveToFinished:Wait(), true)
+end)
+
 prowl.test("a tool is held, and never trips its holder", function()
 	local humanoid, root, model = rig()
 	local tool = make("Tool")

@@ -3,6 +3,7 @@
 mod bake;
 mod check;
 mod completions;
+mod export;
 mod init;
 mod path;
 mod run;
@@ -17,6 +18,7 @@ pub enum Command {
     Check(check::Args),
     Run(run::Args),
     Test(test::Args),
+    Export(export::Args),
     Init(init::Args),
     Completions(completions::Args),
 }
@@ -29,6 +31,7 @@ impl Command {
             Self::Check(args) => check::run(args),
             Self::Run(args) => run::run(args),
             Self::Test(args) => test::run(args),
+            Self::Export(args) => export::run(args),
             Self::Init(args) => init::run(args),
             Self::Completions(args) => completions::run(args),
         }

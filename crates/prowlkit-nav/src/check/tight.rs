@@ -8,13 +8,12 @@ use crate::{AgentProfile, NavMesh};
 
 /// A passage is tight if it has less than this to spare, in studs: at each side, or overhead.
 const SPARE: f32 = 0.5;
-/// How much nearer a wall than its radius the bake may let an agent come, in studs.
-const BAKE_LEEWAY: f32 = 0.25;
 
 pub(super) fn review(review: &Review) -> Vec<Candidate> {
     let (Survey { world, agent }, options) = (review.survey, &review.options.path);
     let spare = review.survey.studs(SPARE);
-    let radius = agent.radius + spare + review.survey.studs(BAKE_LEEWAY);
+    // The bake may let an agent come a little nearer a wall than its radius.
+    let radius = agent.radius + spare + agent.precision / 2.0;
     let larger = AgentProfile { radius, height: agent.height + spare, ..agent.clone() };
     let Ok(mesh) = NavMesh::bake(world, &larger) else { return Vec::new() };
     let floors = Floors::new(&mesh, options);

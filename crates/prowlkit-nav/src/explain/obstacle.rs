@@ -2,7 +2,6 @@
 
 use prowlkit_world::{SolidId, Vec3};
 
-use super::survey::SPARE;
 use super::{Figure, Point, Reason, ReasonKind, Survey, part_name};
 
 /// Said of a jump that is within reach, and yet was not found.
@@ -119,7 +118,7 @@ impl Obstacle {
         let steps = || format!("this agent steps {}", Figure(agent.step));
         let message = match self.form {
             Form::Squeeze { width, .. } => {
-                let (needed, sure) = (2.0 * agent.radius, 2.0 * agent.radius + SPARE * agent.units.stud());
+                let (needed, sure) = (2.0 * agent.radius, 2.0 * agent.radius + agent.precision);
                 let doubt = if (needed..sure).contains(&width) {
                     format!(", and {} to be sure of a path", Figure(sure))
                 } else {

@@ -8,8 +8,6 @@ use prowlkit_world::{Column, Contact, Filter, Hit, Solid, Vec3, World};
 use super::obstacle::{Form, Obstacle, Part};
 use crate::{Action, AgentProfile, Waypoint};
 
-/// Room beyond its own size, in studs, that an agent may need before the bake finds a way.
-pub(super) const SPARE: f32 = 0.5;
 /// Lifts a probe off the surface that it starts from, in studs.
 const HAIR: f32 = 0.05;
 /// Walls face each other when the cosine between their normals is below this.
@@ -69,7 +67,7 @@ impl<'a> Survey<'a> {
 
     /// The narrowest gap between facing walls along the points, if the agent does not fit through it.
     pub(super) fn squeeze(self, points: &[Vec3]) -> Option<Obstacle> {
-        self.narrowest(points, 2.0 * self.agent.radius + self.studs(SPARE))
+        self.narrowest(points, 2.0 * self.agent.radius + self.agent.precision)
     }
 
     /// The narrowest gap between facing walls along the points, if it is less than `reach` wide.
@@ -120,7 +118,7 @@ impl<'a> Survey<'a> {
 
     /// Whether something lies half-way up to `top`, as on stairs or a ramp.
     fn is_walked_up(self, floor: Vec3, top: Vec3) -> bool {
-        let before = top + (floor - top).with_y(0.0).clamp_length_max(self.studs(SPARE));
+        let before = top + (floor - top).with_y(0.0).clamp_length_max(self.agent.precision);
         self.world.floor_below(before + Vec3::Y * self.studs(HAIR), self.agent.step).is_some()
     }
 
@@ -198,7 +196,7 @@ impl<'a> Survey<'a> {
         let far_edge = onto(far, start).filter(|_| near != far).unwrap_or(end);
         let near_edge = onto(near, far_edge).filter(|_| near != far).unwrap_or(start);
         let width = near_edge.xz().distance(far_edge.xz());
-        if width < self.studs(SPARE) && rise > 0.0 {
+        if width < self.agent.precision && rise > 0.0 {
             return Obstacle { position: end, form: Form::Rise { part: far, height: rise } };
         }
         Obstacle { position: near_edge, form: Form::Chasm { banks: [near, far], width, rise } }

@@ -18,11 +18,11 @@ use crate::search::Prices;
 use crate::{Action, Crossing, NavMesh, PathOptions, Polygon};
 
 /// Points nearer than this may share a node. Like the next four, it is in studs.
-const SHARED: f32 = 9.0;
+const SHARED: f32 = 7.5;
 /// The distance between nodes on open floor, so that no agent is far from one.
-const LATTICE: f32 = 16.0;
+const LATTICE: f32 = 14.0;
 /// The longest shortcut.
-const LONGEST: f32 = 64.0;
+const LONGEST: f32 = 56.0;
 /// How far from the ends of a long doorway its nodes are, so that routes hug corners.
 const CORNER_INSET: f32 = 1.0;
 /// The height at which a link must be clear, as for the automatic links of hand-made graphs.

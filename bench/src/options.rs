@@ -43,7 +43,7 @@ pub struct Options {
 impl Options {
     /// Whether rerecast, polyanya and landmass are measured on this level.
     pub fn has_rust_peers(&self, level: &Level) -> bool {
-        !self.ours && !self.quick && level.is_small()
+        !self.ours && !self.quick && level.is_small() && !level.is_coarse
     }
 
     /// Sets up the peer's side, unless it is left out.

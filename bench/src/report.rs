@@ -36,7 +36,7 @@ impl Row {
         Self {
             job,
             level: level.name.clone(),
-            case: String::new(),
+            case: if level.is_coarse { "at the same cell" } else { "" }.into(),
             peer,
             threads: rayon::current_num_threads(),
             ours: None,
@@ -48,8 +48,9 @@ impl Row {
     }
 
     /// Names what sets this row apart from the job's main case.
-    pub fn case(self, case: impl Into<String>) -> Self {
-        Self { case: case.into(), ..self }
+    pub fn case(self, case: &str) -> Self {
+        let cases: Vec<_> = [&*self.case, case].into_iter().filter(|case| !case.is_empty()).collect();
+        Self { case: cases.join(", "), ..self }
     }
 
     /// Sets both times.

@@ -12,7 +12,7 @@ use crate::report::{Report, Row};
 
 pub fn run(level: &Level, options: &Options, report: &mut Report) -> Result<()> {
     let walker = level.agent();
-    let jumper = AgentProfile { step: walker.step, slope: walker.slope, ..AgentProfile::new(walker.units) };
+    let jumper = AgentProfile { can_jump: true, ..walker.clone() };
     let agents = [("", walker), ("with jumps", jumper)];
     race(level, &agents[..if options.quick { 1 } else { 2 }], options, report)?;
     if !options.quick {
@@ -44,7 +44,7 @@ fn race(
         }
     }
     for ((case, _), (best, polygons)) in agents.iter().zip(ours) {
-        let row = Row::new(Job::Bake, level, "recast").case(*case).times("ms", best.ms(), theirs.ms());
+        let row = Row::new(Job::Bake, level, "recast").case(case).times("ms", best.ms(), theirs.ms());
         report.add(row.quality("Polygons", polygons as f64, their_polygons));
     }
     Ok(())

@@ -20,7 +20,7 @@ pub const TICK_RATE: usize = 30;
 const WARM_UP: usize = TICK_RATE;
 /// The shortest trip takes longer than this.
 const TIMED_UNTIL: usize = 11 * TICK_RATE;
-const RUN_UNTIL: usize = 45 * TICK_RATE;
+const RUN_UNTIL: usize = 40 * TICK_RATE;
 /// How near its goal an agent must come, in radii. Another may be standing on the very spot.
 const ARRIVAL: f32 = 2.0;
 
@@ -100,7 +100,7 @@ pub fn run(level: &Level, options: &Options, report: &mut Report) -> Result<()> 
     let peers: Vec<_> = if options.ours { vec![None] } else { sides[1..].iter().map(Some).collect() };
     for theirs in peers {
         let mut row =
-            Row::new(Job::Crowd, level, theirs.map_or("", |side| side.name)).case(format!("{count} agents"));
+            Row::new(Job::Crowd, level, theirs.map_or("", |side| side.name)).case(&format!("{count} agents"));
         row = row.times("ms", Some(ours.mean_ms()), theirs.map(Side::mean_ms));
         for (name, figure) in &FIGURES[usize::from(options.quick)..] {
             row = row.quality(name, figure(ours), theirs.map(figure));

@@ -52,6 +52,8 @@ impl Job {
             Self::Rays => rays::run,
             Self::Export => export::run,
         };
-        run(level, options, report)
+        run(level, options, report)?;
+        let coarse = level.coarse().filter(|_| matches!(self, Self::Bake | Self::Rebuild | Self::Query));
+        coarse.map_or(Ok(()), |level| run(&level, options, report))
     }
 }

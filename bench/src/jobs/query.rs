@@ -154,7 +154,7 @@ impl Contest<'_> {
             ours.time(|| self.answer(&solved, asked));
             theirs.add(turn(&ends(&solved))?.ms);
         }
-        let row = Row::new(self.job, self.level, peer).case(format!(
+        let row = Row::new(self.job, self.level, peer).case(&format!(
             "the {} of {} that it solves",
             solved.len(),
             pairs.len()

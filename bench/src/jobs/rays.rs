@@ -43,7 +43,7 @@ pub fn run(level: &Level, options: &Options, report: &mut Report) -> Result<()> 
                 .map(|peer| theirs.time(|| rays.iter().filter(|ray| peer.hits(ray, range)).count()));
         }
         let nanos_each = |best: Best| best.micros_each(rays.len()).map(|micros| micros * 1e3);
-        let row = Row::new(Job::Rays, level, "parry3d").case(format!("{studs} studs"));
+        let row = Row::new(Job::Rays, level, "parry3d").case(&format!("{studs} studs"));
         let row = row.times("ns", nanos_each(ours), nanos_each(theirs));
         report.add(row.quality("Blocked", our_hits as f64, their_hits.map(|hits| hits as f64)));
     }

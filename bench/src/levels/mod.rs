@@ -12,6 +12,7 @@ use prowlkit_world::{Solid, Units, Vec3, World};
 
 use crate::Result;
 use crate::options::Options;
+use crate::peers::Settings;
 
 pub use places::Places;
 
@@ -36,6 +37,8 @@ pub struct Level {
     pub name: String,
     /// Which generator made it, if it is from no file.
     pub generated: Option<Generated>,
+    /// Whether we bake it with cells as coarse as Recast's, instead of our finer default.
+    pub is_coarse: bool,
     /// Its geometry.
     pub world: World,
 }
@@ -54,24 +57,32 @@ impl Level {
             world.add_solid(solid)?;
         }
         let name = kind.to_possible_value().map_or_else(String::new, |value| value.get_name().into());
-        Ok(Self { name, generated: Some(kind), world })
+        Ok(Self { name, generated: Some(kind), is_coarse: false, world })
     }
 
     fn open(file: &Path) -> Result<Self> {
         let name = file.file_stem().unwrap_or_default().to_string_lossy().into();
-        Ok(Self { name, generated: None, world: prowlkit_formats::load(file)?.world })
+        Ok(Self { name, generated: None, is_coarse: false, world: prowlkit_formats::load(file)?.world })
     }
 
     /// The agent of Recast's samples in metres, or a Roblox character. It cannot jump, as no peer can.
     pub fn agent(&self) -> AgentProfile {
         let units = self.world.units();
         let step = if units == Units::Studs { 2.0 } else { 0.8 };
-        AgentProfile { step, slope: 45.0, can_jump: false, drop: 0.0, ..AgentProfile::new(units) }
+        let agent = AgentProfile { step, slope: 45.0, can_jump: false, ..AgentProfile::new(units) };
+        let precision = if self.is_coarse { Settings::cell_in(units) } else { agent.precision };
+        AgentProfile { precision, ..agent }
     }
 
     /// Our navmesh for [`Self::agent`].
     pub fn navmesh(&self) -> Result<NavMesh> {
         Ok(NavMesh::bake(&self.world, &self.agent())?)
+    }
+
+    /// The level again at Recast's cell size, if that is not our default.
+    pub fn coarse(&self) -> Option<Self> {
+        let differs = self.agent().precision != Settings::cell_in(self.world.units());
+        differs.then(|| Self { is_coarse: true, ..self.clone() })
     }
 
     /// Whether the slower peers can finish it in the time that a run has.

@@ -35,8 +35,9 @@ impl Settings {
 
     /// The settings for this agent.
     pub fn new(agent: &AgentProfile, partition: Partition) -> Self {
-        let (cell, cell_height, tile, longest_edge) =
-            if agent.units == Units::Studs { (0.5, 0.25, 128, 0) } else { (0.3, 0.2, 64, 40) };
+        let cell = Self::cell_in(agent.units);
+        let (cell_height, tile, longest_edge) =
+            if agent.units == Units::Studs { (0.25, 128, 0) } else { (0.2, 64, 40) };
         Self {
             partition,
             cell,
@@ -48,6 +49,11 @@ impl Settings {
             step: (agent.step / cell_height).floor() as i32,
             slope: agent.slope,
         }
+    }
+
+    /// The width of a cell.
+    pub fn cell_in(units: Units) -> f32 {
+        if units == Units::Studs { 0.5 } else { 0.3 }
     }
 
     /// The same, with one tile that holds a level of this size.

@@ -4,7 +4,7 @@
 
 use prowlkit_nav::{NavMesh, Rng};
 use prowlkit_sim::actions::Guard;
-use prowlkit_sim::{AgentKind, Movement, Simulation};
+use prowlkit_sim::{AgentKind, Movement, SimConfig, Simulation};
 use prowlkit_world::{Quat, SolidId, Vec3};
 
 use super::crowd::{TICK_RATE, simulation};
@@ -19,8 +19,8 @@ use crate::report::{Report, Row};
 const GUARDS: usize = 10_000;
 const PLAYERS: usize = 100;
 const THINK_INTERVAL: f32 = 0.1;
-/// Seconds in which the guards plan their first patrols.
-const WARM_UP: usize = 3;
+/// Seconds in which all the guards get their first routes, within the usual budget for a tick.
+const WARM_UP: usize = 25;
 const SECONDS: usize = 10;
 const CRATES: usize = 20;
 /// Ticks between two changes, in the case that has them.
@@ -100,7 +100,7 @@ struct Town {
 impl Town {
     fn new(level: &Level, mesh: NavMesh, is_changing: bool, seed: u64) -> Result<Self> {
         let (places, mut rng) = (Places::main_floor(&mesh), Rng::with_seed(seed));
-        let mut simulation = simulation(level, mesh, seed)?;
+        let mut simulation = simulation(level, mesh, SimConfig { seed, ..SimConfig::default() })?;
         let builder = |name| {
             let builder = AgentKind::builder(name, level.world.units()).profile(level.agent());
             builder.movement(Movement::Navmesh).think_interval(THINK_INTERVAL)

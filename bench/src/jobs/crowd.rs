@@ -111,15 +111,17 @@ pub fn run(level: &Level, options: &Options, report: &mut Report) -> Result<()> 
 }
 
 /// An empty simulation on our navmesh, at the benchmark's tick rate.
-pub fn simulation(level: &Level, mesh: NavMesh, seed: u64) -> Result<Simulation> {
-    let config = SimConfig { seed, tick_rate: TICK_RATE as f32, ..SimConfig::default() };
+pub fn simulation(level: &Level, mesh: NavMesh, config: SimConfig) -> Result<Simulation> {
+    let config = SimConfig { tick_rate: TICK_RATE as f32, ..config };
     let mut simulation = Simulation::with_config(level.world.clone(), config)?;
     simulation.add_navmesh(mesh);
     Ok(simulation)
 }
 
 fn our_crowd(level: &Level, mesh: NavMesh, trips: &[[Vec3; 2]], seed: u64) -> Result<Simulation> {
-    let mut simulation = simulation(level, mesh, seed)?;
+    // Like the peer's, every route is ready before the timing starts.
+    let config = SimConfig { seed, plan_budget: Some(20_000_000), ..SimConfig::default() };
+    let mut simulation = simulation(level, mesh, config)?;
     let kind = AgentKind::builder("Walker", level.world.units())
         .profile(level.agent())
         .movement(Movement::Navmesh)

@@ -40,7 +40,13 @@ pub(crate) fn off_floor(survey: Survey, end: &str, point: Vec3) -> Reason {
 /// Names the solid that a point is within. A point on a floor is not within it.
 pub(super) fn inside_solid(survey: Survey, end: &str, point: Vec3) -> Option<Reason> {
     let lifted = point + Vec3::Y * survey.studs(0.25);
-    let hit = survey.world.closest_point(lifted, survey.studs(0.01), Filter::COLLIDING)?;
-    let message = format!("{end} is inside {} at {}", part_name(survey.world, hit.solid), Point(point));
-    Some(Reason::new(ReasonKind::InsideSolid, point, message).blaming(hit.solid))
+    let is_underground = survey
+        .world
+        .terrain()
+        .map(|terrain| terrain.voxel_at(lifted))
+        .is_some_and(|voxel| voxel.material != 0 && voxel.fill == u8::MAX);
+    let hit = survey.world.closest_point(lifted, survey.studs(0.01), Filter::COLLIDING.terrain(false));
+    let part = hit.map(|hit| hit.solid).or(is_underground.then_some(None))?;
+    let message = format!("{end} is inside {} at {}", part_name(survey.world, part), Point(point));
+    Some(Reason::new(ReasonKind::InsideSolid, point, message).blaming(part))
 }

@@ -1,7 +1,9 @@
 //! Explanations: a failure names its cause, its part and its margin.
 
 use prowlkit_nav::{AgentProfile, NavMesh, PathOptions, Reason, ReasonKind, explain};
-use prowlkit_world::{Link, Quat, Region, Shape, Solid, Units, Vec3, World};
+use prowlkit_world::{
+    Link, Quat, Region, Shape, Solid, TerrainBuilder, TerrainMaterial, Units, Vec3, Voxel, World,
+};
 
 const WEST: Vec3 = Vec3::new(-20.0, 0.0, 0.0);
 const EAST: Vec3 = Vec3::new(20.0, 0.0, 0.0);
@@ -163,6 +165,19 @@ fn stray_ends_are_told_apart() {
     );
     assert_eq!(why(&world, WEST, Vec3::NAN).kind, ReasonKind::Limit);
     assert_eq!(why(&world, WEST, Vec3::ZERO).kind, ReasonKind::Reachable);
+}
+
+#[test]
+fn a_goal_underground_is_inside_the_terrain() {
+    let mut hill = TerrainBuilder::new(4.0, [TerrainMaterial { name: "Rock".into(), cubic: false }]);
+    hill.fill_chunk(glam::IVec3::X, |_| Voxel::ground(1)).unwrap();
+    let mut world = world_of([ground()]);
+    world.set_terrain(hill.build());
+    assert_says(
+        &why(&world, WEST, Vec3::new(190.0, 60.0, 60.0)),
+        ReasonKind::InsideSolid,
+        &["inside the terrain"],
+    );
 }
 
 #[test]

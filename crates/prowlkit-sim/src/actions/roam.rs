@@ -8,6 +8,7 @@ use prowlkit_nav::{Graph, GraphQuery, NodeId};
 use prowlkit_world::Name;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use smallvec::SmallVec;
 
 use super::travel::{BACK_OFF, Pace, Tour, travel};
 use crate::knowledge::{Interest, InterestPoint};
@@ -68,14 +69,15 @@ pub struct Roaming {
     range: f32,
     end: Slot<f64>,
     claimed: Slot<Name>,
-    /// The points lately visited, as pairs of an index and the time at which it may be visited again.
-    visited: Slot<Vec<Vec<f64>>>,
+    /// The points lately chosen, oldest first, and the time from which each may be chosen again.
+    visited: Slot<Vec<usize>>,
+    again: Slot<Vec<f64>>,
 }
 
 impl Roam {
     fn next_point(&self, roaming: &Roaming, npc: &mut Npc<'_>) -> Option<Vec3> {
-        let is_recent = |visit: &Vec<f64>| visit.last().is_some_and(|again| !npc.has_reached(*again));
-        let mut visited: Vec<_> = npc.board().list(roaming.visited).filter(is_recent).collect();
+        let visits = npc.board().list(roaming.visited).zip(npc.board().list(roaming.again));
+        let mut recent: SmallVec<[_; 32]> = visits.filter(|(_, again)| !npc.has_reached(*again)).collect();
         let (feet, strays) = (npc.position(), npc.rng().f32() < self.stray);
         let interest = npc.resource::<Interest>()?;
         let points = interest.near(feet, roaming.range).map(|index| (index, &interest.points()[index]));
@@ -83,13 +85,14 @@ impl Roam {
             let nearness = 1.0 - feet.distance(point.position) / roaming.range;
             let is_open = nearness > 0.0
                 && (self.tags.is_empty() || self.tags.iter().any(|tag| point.tags.contains(tag)))
-                && !visited.iter().any(|visit| visit.first() == Some(&(index as f64)))
+                && !recent.iter().any(|(visited, _)| *visited == index)
                 && !npc.is_taken(&point.name);
             let strength = if is_open && strays { 0.05 + 0.95 * npc.rng().f32() } else { point.strength() };
             is_open.then(|| ((index, point), strength * nearness * self.own_score(point, feet)))
         }))?;
-        visited.push(vec![index as f64, npc.now() + f64::from(self.revisit)]);
-        npc.set(roaming.visited, visited);
+        recent.push((index, npc.now() + f64::from(self.revisit)));
+        npc.board_mut().set_list(roaming.visited, recent.iter().map(|(index, _)| *index));
+        npc.board_mut().set_list(roaming.again, recent.iter().map(|(_, again)| *again));
         roaming.give_up(npc);
         npc.set(roaming.claimed, point.name.clone());
         npc.claim(&point.name);
@@ -129,6 +132,7 @@ impl Action<Npcs> for Roam {
             end: binder.local("end"),
             claimed: binder.local("claimed"),
             visited: binder.local("visited"),
+            again: binder.local("again"),
         }
     }
 

@@ -72,3 +72,22 @@ fn the_game_can_force_a_state() {
     assert_eq!(stage.run(0.2).states(guard), "Idle Patrol Patrol");
     assert!(stage.mind(guard).set_state("Patrl").unwrap_err().message.ends_with("did you mean `Patrol`?"));
 }
+
+#[test]
+fn guards_that_watch_and_strike_allocate_nothing() {
+    let mut stage = Stage::open();
+    let at_post = Guard { patrol: Patrol::through(["home"]), ..Guard::default() };
+    let kind = npc().movement(Movement::Navmesh).guard(at_post).build().unwrap();
+    for x in -7..7 {
+        stage.sim.spawn(&kind, at(x as f32 * 10.0, 0.0)).unwrap();
+    }
+    let victim = stage.spawn(player().health(1e6), at(0.0, -5.0));
+    stage.sim.explain_decisions(false);
+
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+        stage.sim.run_for(10.0);
+        let before = stage.agent(victim).health();
+        assert_eq!(allocation_counter::measure(|| stage.sim.run_for(5.0)).count_total, 0);
+        assert!(stage.agent(victim).health() < before);
+    });
+}

@@ -357,7 +357,7 @@ impl Agent {
             height: self.height(),
             health: self.health,
             team: self.team_number,
-            intent: Intent { speed, pressing, rank, goal, role, stance },
+            intent: Intent { speed, pressing, rank, goal, role, stance, slips: self.navigator.is_slipping() },
         }
     }
 }

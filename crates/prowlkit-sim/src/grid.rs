@@ -66,10 +66,14 @@ impl Grid {
         let ((left, columns), (top, rows)) = (span(centre.x), span(centre.z));
         let mut scan = |first: u32, end: u32| {
             let run = self.starts[first as usize] as usize..self.starts[end as usize] as usize;
-            for entry in &self.entries[run] {
-                let squared = entry.position.distance_squared(centre);
-                if squared <= range * range {
-                    visit(entry.item, squared);
+            for entries in self.entries[run].chunks(u32::BITS as usize) {
+                // Marking first and visiting afterwards spares a branch that cannot be predicted.
+                let is_near =
+                    |entry: &Entry| u32::from(entry.position.distance_squared(centre) <= range * range);
+                let mut near = entries.iter().rfold(0, |marks, entry| marks << 1 | is_near(entry));
+                while let Some(entry) = entries.get(near.trailing_zeros() as usize) {
+                    visit(entry.item, entry.position.distance_squared(centre));
+                    near &= near - 1;
                 }
             }
         };

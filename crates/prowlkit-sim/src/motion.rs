@@ -60,6 +60,8 @@ impl Agent {
             goal: self.navigator.target(),
             is_chasing: self.navigator.is_chasing(),
             keeps_to_navmesh: self.navigator.keeps_to_navmesh() || in_formation.is_some(),
+            slides: self.kind.0.slides(),
+            costs: &self.kind.0.options.costs,
             speed,
             tick: scene.ticks,
             dt: scene.dt,
@@ -108,6 +110,8 @@ impl Context<'_> {
             (agent.position, agent.velocity) = (position, (position - before) / scene.dt);
         }
         agent.crossing = agent.mover.is_crossing();
+        agent.steering.grazed |=
+            agent.desired.distance_squared(agent.velocity.xz()) > (agent.speed() * 0.05).powi(2);
         agent.turn(scene.dt);
         if agent.position.y < scene.fall_limit && agent.velocity.y < 0.0 {
             let id = agent.id;

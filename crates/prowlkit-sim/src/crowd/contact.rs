@@ -15,12 +15,12 @@ const PASSES: usize = 4;
 
 /// Velocities whose part along `direction` is at most `limit`.
 #[derive(Clone, Copy)]
-struct HalfPlane {
-    direction: Vec2,
-    limit: f32,
+pub(super) struct HalfPlane {
+    pub direction: Vec2,
+    pub limit: f32,
 }
 
-type HalfPlanes = SmallVec<[HalfPlane; 16]>;
+pub(super) type HalfPlanes = SmallVec<[HalfPlane; 16]>;
 
 /// The velocity nearest to `velocity` that keeps clear of the neighbours, and parts any overlap.
 pub(super) fn limit(velocity: Vec2, neighbours: &Neighbours, at: &mut Situation) -> Vec2 {
@@ -52,15 +52,8 @@ pub(super) fn limit(velocity: Vec2, neighbours: &Neighbours, at: &mut Situation)
     velocity * share
 }
 
-/// What is left of `direction` after sliding along the walls that the agent is against.
-pub(super) fn along_walls(direction: Vec2, at: &mut Situation) -> Vec2 {
-    let mut planes = HalfPlanes::new();
-    add_walls(&mut planes, at.me.radius * 0.1, f32::INFINITY, at);
-    project(direction, &planes)
-}
-
 /// Adds the walls within `reach`, each of which may be reached in `seconds`.
-fn add_walls(planes: &mut HalfPlanes, reach: f32, seconds: f32, at: &mut Situation) {
+pub(super) fn add_walls(planes: &mut HalfPlanes, reach: f32, seconds: f32, at: &mut Situation) {
     at.for_each_wall(reach, |wall| {
         let along = wall.to - wall.from;
         let is_abreast = wall.from.dot(along) <= 0.0 && wall.to.dot(along) >= 0.0;
@@ -70,7 +63,8 @@ fn add_walls(planes: &mut HalfPlanes, reach: f32, seconds: f32, at: &mut Situati
     });
 }
 
-fn project(mut velocity: Vec2, planes: &[HalfPlane]) -> Vec2 {
+/// Brings `velocity` toward the nearest one that all of `planes` allow.
+pub(super) fn project(mut velocity: Vec2, planes: &[HalfPlane]) -> Vec2 {
     for _ in 0..PASSES {
         for plane in planes {
             velocity -= plane.direction * (velocity.dot(plane.direction) - plane.limit).max(0.0);

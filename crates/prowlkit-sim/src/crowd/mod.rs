@@ -9,10 +9,11 @@ mod contact;
 mod gathering;
 mod neighbours;
 mod precedence;
+mod retreat;
 mod sampling;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use prowlkit_nav::{NavMesh, Spot};
+use prowlkit_nav::{Costs, NavMesh, Spot};
 
 use crate::footing::Footing;
 use crate::snapshot::{Presence, Snapshot};
@@ -62,6 +63,8 @@ pub(crate) struct Intent {
     pub goal: Option<Vec3>,
     pub role: CrowdRole,
     pub stance: Stance,
+    /// Whether it has been jammed for so long that it slips past whoever would yield.
+    pub slips: bool,
 }
 
 /// What kept an agent from going as it wanted in the last tick.
@@ -86,6 +89,9 @@ pub(crate) struct Situation<'a> {
     pub is_chasing: bool,
     /// Whether it is on a route from the navmesh, which it must not leave even when nobody is near.
     pub keeps_to_navmesh: bool,
+    /// Whether its mover cannot leave the navmesh anyway.
+    pub slides: bool,
+    pub costs: &'a Costs,
     pub speed: f32,
     pub tick: u64,
     pub dt: f32,
@@ -137,6 +143,10 @@ pub(crate) struct Steering {
     pub hindrance: Hindrance,
     /// Whether it has left the line to its next step.
     pub displaced: bool,
+    /// Whether the edge of the floor has turned it aside since the navigator last looked.
+    pub grazed: bool,
+    /// Whether it overlaps someone as one of them slips past the other.
+    pub is_entangled: bool,
     /// The goal that it can get no nearer to, for those who are there already.
     pub taken_goal: Option<Vec3>,
 }
@@ -161,15 +171,19 @@ impl Steering {
         let is_alone = !survey && self.clear_for > 0.0;
         let velocity = if is_alone { self.swerved(wish, at) } else { self.negotiate(wish, survey, at) };
         self.displaced |= velocity != wish;
-        if velocity != wish || (self.displaced && at.keeps_to_navmesh) {
-            return keep_to_floor(velocity, wish, at);
+        let may_stray = velocity != wish || (self.displaced && at.keeps_to_navmesh);
+        if !may_stray || (at.slides && at.costs.is_empty()) {
+            return velocity;
         }
-        velocity
+        let kept = keep_to_floor(velocity, wish, at);
+        self.grazed |= kept.distance_squared(velocity) > (at.speed * 0.05).powi(2);
+        kept
     }
 
     fn negotiate(&mut self, wish: Vec2, survey: bool, at: &mut Situation) -> Vec2 {
         let neighbours = Neighbours::around(at, if survey { sampling::sight(at) } else { 0.0 });
         self.clear_for = neighbours.clear_for(at);
+        self.is_entangled = neighbours.is_entangled;
         self.taken_goal = self.gathering.taken_goal(&neighbours, survey, at);
         self.hindrance = neighbours.hindrance(wish, at);
         let retreat = self.precedence.settle(wish, &neighbours, at);
@@ -201,15 +215,20 @@ impl Steering {
     }
 }
 
-/// Cuts `velocity` down to what stays on the navmesh, so that nobody is jostled off a ledge.
+/// Cuts `velocity` down to what stays on the navmesh, so that nobody is jostled off a ledge or onto
+/// forbidden floor.
 fn keep_to_floor(velocity: Vec2, wish: Vec2, at: &mut Situation) -> Vec2 {
     if at.navmesh.is_none() || velocity == Vec2::ZERO {
         return velocity;
     }
-    let Some((navmesh, spot)) = at.spot() else {
-        // Off the navmesh only the route is known to be safe, so it may slow down but not swerve.
-        return wish * (velocity.dot(wish) / wish.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-    };
-    let end = navmesh.slide(spot, at.feet + Vec3::new(velocity.x, 0.0, velocity.y) * at.dt);
+    // Only the route itself is known to be safe, so failing all else it slows down but does not swerve.
+    let slowed = wish * (velocity.dot(wish) / wish.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+    let Some((navmesh, spot)) = at.spot() else { return slowed };
+    let step = |velocity: Vec2| navmesh.slide(spot, at.feet + Vec3::new(velocity.x, 0.0, velocity.y) * at.dt);
+    let is_forbidden = |spot: Spot| at.costs.get(navmesh.label_at(spot)) == Some(f32::INFINITY);
+    let mut end = step(velocity);
+    if !at.costs.is_empty() && is_forbidden(end) && !is_forbidden(spot) {
+        end = step(slowed);
+    }
     ((end.position - at.feet).xz() / at.dt).clamp_length_max(velocity.length())
 }

@@ -31,6 +31,8 @@ pub(super) struct Neighbours<'a> {
     list: SmallVec<[Neighbour<'a>; MAX_NEIGHBOURS]>,
     /// The gap out to which the search went.
     searched: f32,
+    /// Whether it overlaps someone who was left out because one of the two slips.
+    pub is_entangled: bool,
 }
 
 /// How one agent has the place that another wants.
@@ -65,14 +67,22 @@ impl<'a> Neighbours<'a> {
         let (me, snapshot) = (at.me, at.snapshot);
         let searched = sight.max(me.radius * ELBOW_ROOM + (at.speed + snapshot.fastest) * at.dt * 2.0);
         let mut nearest = [(f32::INFINITY, me); MAX_NEIGHBOURS];
-        let mut count = 0;
+        let (mut count, mut is_entangled) = (0, false);
         snapshot.grid.for_each_near(me.position, searched + me.radius + snapshot.widest, |slot, squared| {
             if squared >= nearest[MAX_NEIGHBOURS - 1].0 || slot == me.id.index() {
                 return;
             }
             let Some(other) = snapshot.in_slot(slot) else { return };
             let rise = other.position.y - me.position.y;
-            if rise < me.height && -rise < other.height && other.intent.role != CrowdRole::Ghost {
+            if rise >= me.height || -rise >= other.height || other.intent.role == CrowdRole::Ghost {
+                return;
+            }
+            let gives = |slipper: &Presence, passed: &Presence| {
+                slipper.intent.slips && passed.intent.role == CrowdRole::Yielding
+            };
+            if gives(me, other) || gives(other, me) {
+                is_entangled |= squared < (me.radius + other.radius).powi(2);
+            } else {
                 let mut place = count.min(MAX_NEIGHBOURS - 1);
                 while place > 0 && nearest[place - 1].0 > squared {
                     nearest[place] = nearest[place - 1];
@@ -83,7 +93,7 @@ impl<'a> Neighbours<'a> {
             }
         });
         let list = nearest.iter().take(count).map(|&(_, other)| Neighbour::new(other, at)).collect();
-        Self { list, searched }
+        Self { list, searched, is_entangled }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Neighbour<'a>> {
@@ -92,6 +102,9 @@ impl<'a> Neighbours<'a> {
 
     /// Seconds for which nobody can come near enough to matter.
     pub fn clear_for(&self, at: &Situation) -> f32 {
+        if self.is_entangled || at.me.intent.slips {
+            return 0.0;
+        }
         let gap = self.iter().map(|other| other.gap).fold(self.searched, f32::min);
         (gap - at.me.radius * ELBOW_ROOM) / (at.speed + at.snapshot.fastest).max(f32::MIN_POSITIVE) - at.dt
     }

@@ -8,15 +8,15 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::neighbours::{ELBOW_ROOM, Hold, Neighbour, Neighbours, hold};
-use super::{CrowdRole, Situation, Stance, contact};
+use super::{CrowdRole, Situation, Stance, retreat};
 
 /// How many agents in a row a rank can be passed through. It is kept in a rank's lowest byte.
 const HOPS: u64 = 12;
 /// Seconds of being held up before pressing, of pressing on afterwards, and of pressing in vain
 /// before going to the back of the line.
 const PATIENCE: f32 = 0.15;
-const PERSISTENCE: f32 = 0.5;
-const FUTILE: f32 = 1.5;
+const PERSISTENCE: f32 = 1.0;
+const FUTILE: f32 = 1.0;
 
 #[derive(Debug, Default)]
 pub(super) struct Precedence {
@@ -35,12 +35,12 @@ impl Precedence {
     /// Whether it expects `other` to make way, and so need not swerve for it.
     pub fn overrules(&self, other: &Neighbour) -> bool {
         let intent = &other.presence.intent;
-        self.press_for > 0.0 && intent.rank < self.rank && intent.role == CrowdRole::Yielding
+        self.pressing != Vec2::ZERO && intent.rank < self.rank && intent.role == CrowdRole::Yielding
     }
 
     /// Works out its claim for this tick. Returns the velocity at which it makes way, if it must.
     pub fn settle(&mut self, wish: Vec2, neighbours: &Neighbours, at: &mut Situation) -> Option<Vec2> {
-        let heading = wish.normalize_or_zero();
+        let (heading, before) = (wish.normalize_or_zero(), self.pressing);
         let pace = at.me.velocity.xz().dot(wish) / wish.length_squared();
         self.claim(heading, pace, neighbours, at);
         let me = at.me;
@@ -61,8 +61,7 @@ impl Precedence {
             self.pressing = heading;
             return Some(wish);
         }
-        let side = if push.perp_dot(presser.offset) < 0.0 { push.perp() } else { -push.perp() };
-        self.pressing = contact::along_walls(side + push * 0.5, at).normalize_or(-presser.bearing);
+        self.pressing = retreat::direction(presser, self.rank, before, neighbours, at);
         Some(self.pressing * at.speed * 0.8)
     }
 

@@ -217,9 +217,7 @@ fn validate(traits: &Traits, units: Units) -> Result<(), KindError> {
         positive("movement.acceleration", vehicle.acceleration)?;
         positive("movement.turn_rate", vehicle.turn_rate)?;
     }
-    let needs_navmesh =
-        traits.mover.is_none() && matches!(traits.movement, Movement::Navmesh | Movement::Vehicle(_));
-    if needs_navmesh && !traits.has_navmesh {
+    if traits.slides() && !traits.has_navmesh {
         return Err(KindError::new("movement", "moves over the navmesh, but the kind is without one"));
     }
     if traits.handlers.iter().any(|(label, _)| label.is_empty()) {

@@ -82,6 +82,13 @@ pub(crate) struct Traits {
     pub footsteps: Option<(f32, f32)>,
 }
 
+impl Traits {
+    /// Whether its mover is one that moves over the navmesh.
+    pub fn slides(&self) -> bool {
+        self.mover.is_none() && matches!(self.movement, Movement::Navmesh | Movement::Vehicle(_))
+    }
+}
+
 /// A sort of agent, such as a guard: its body, and how it moves, plans and thinks. Cloning shares it.
 #[derive(Clone)]
 pub struct AgentKind(pub(crate) Arc<Traits>);

@@ -36,6 +36,9 @@ pub struct NavigatorConfig {
     pub stuck_time: f32,
     /// How often a stuck agent plans again before the move fails. Default 3.
     pub stuck_retries: u32,
+    /// Time in a jam without getting anywhere after which it slips through those who would yield,
+    /// overlapping them. With `None` it never does, and may get stuck instead. Default 12.
+    pub slip_after: Option<f32>,
 }
 
 impl NavigatorConfig {
@@ -57,6 +60,7 @@ impl NavigatorConfig {
             lead_min_distance: 10.0 * stud,
             stuck_time: 2.0,
             stuck_retries: 3,
+            slip_after: Some(12.0),
         }
     }
 
@@ -73,6 +77,7 @@ impl NavigatorConfig {
         not_negative("navigator.lead", self.lead)?;
         not_negative("navigator.lead_max", self.lead_max)?;
         not_negative("navigator.lead_min_distance", self.lead_min_distance)?;
+        not_negative("navigator.slip_after", self.slip_after.unwrap_or(0.0))?;
         positive("navigator.stuck_time", self.stuck_time)
     }
 

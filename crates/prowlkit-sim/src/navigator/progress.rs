@@ -1,11 +1,12 @@
 //! Notices that an agent is stuck, retries a few times, and then gives up.
 //!
 //! Progress is ground gained on the next step, seen from above, so jumping in place is none. The
-//! clock belongs to the move and not to the route, so planning again does not reset it.
+//! clock belongs to the move and not to the route, so planning again does not reset it. A jam that
+//! the crowd cannot clear is ended sooner, by slipping through it.
 
 use glam::Vec3;
 
-use super::{NavFailure, NavStatus, Need};
+use super::{NavFailure, NavStatus, Navigator, Need};
 use crate::context::Context;
 use crate::crowd::Hindrance;
 use crate::event::EventKind;
@@ -22,6 +23,16 @@ pub(super) struct Progress {
     /// How often it has been stuck without getting further, and the least that was then left to walk.
     setbacks: u32,
     least_remaining: f32,
+    /// Ground gained in a queue, and the time that this has taken.
+    queue_gained: f32,
+    queued: f32,
+    slips: bool,
+}
+
+impl Navigator {
+    pub(crate) fn is_slipping(&self) -> bool {
+        self.progress.slips
+    }
 }
 
 impl Context<'_> {
@@ -34,11 +45,21 @@ impl Context<'_> {
         let progress = &mut navigator.progress;
         let limit = if trip.direct { config.direct_stuck_time } else { config.stuck_time };
         let gain = flat_distance(before, trip.heading) - flat_distance(navigator.here, trip.heading);
+        let steering = &self.agent.steering;
+        let is_queueing = steering.hindrance == Hindrance::Crowd;
+        progress.queue_gained = (progress.queue_gained + gain).max(-8.0 * radius);
+        if progress.queue_gained > (radius * 2.0).min(speed) && !(progress.slips && steering.is_entangled) {
+            (progress.queue_gained, progress.queued, progress.slips) = (0.0, 0.0, false);
+        } else if is_queueing && !progress.slips {
+            progress.queued += self.scene.dt;
+            if config.slip_after.is_some_and(|limit| progress.queued > limit) {
+                (progress.queue_gained, progress.slips) = (0.0, true);
+            }
+        }
         progress.gained = (progress.gained + gain).max(-8.0 * radius);
         if progress.gained >= (radius * 0.25).min(speed * limit * 0.25) || speed == 0.0 {
             (progress.gained, progress.stalled) = (0.0, 0.0);
-        } else if !self.agent.crossing {
-            let is_queueing = self.agent.steering.hindrance == Hindrance::Crowd;
+        } else if !self.agent.crossing && gain < speed * self.scene.dt * 0.5 {
             progress.stalled += self.scene.dt * if is_queueing { CROWD_PATIENCE } else { 1.0 };
             if progress.stalled >= limit {
                 self.get_stuck();

@@ -1,7 +1,7 @@
 //! Hands routes to the mover, and keeps track of where along one the agent is.
 
 use glam::Vec3;
-use prowlkit_nav::Action;
+use prowlkit_nav::{Action, PathOptions};
 use prowlkit_world::{Aabb, Filter};
 
 use super::{NavFailure, NavStatus, Navigator, gates};
@@ -14,7 +14,9 @@ use crate::route::{Route, Step, flat_distance};
 /// Seconds between looks at whether a jostled agent can still see its way.
 const COURSE_INTERVAL: f64 = 0.1;
 /// How many looks in a row may fail before it plans again.
-const MAX_LOST_LOOKS: u8 = 3;
+const MAX_LOST_LOOKS: u8 = 2;
+/// The most nodes that it searches for the way back to its route.
+const REJOIN_NODES: u32 = 64;
 
 /// A route, and how far along it the agent is.
 #[derive(Debug)]
@@ -175,6 +177,12 @@ impl Context<'_> {
             return;
         }
         trip.look_at = self.scene.time + COURSE_INTERVAL;
+        // Looking along a whole leg is dear, and on open floor there is nothing to learn from it.
+        let grazed = std::mem::take(&mut self.agent.steering.grazed);
+        let is_near = flat_distance(feet, trip.heading) < radius * 3.0;
+        if !(grazed || is_near) && trip.on_navmesh && self.agent.kind.0.options.costs.is_empty() {
+            return;
+        }
         let (next, on_navmesh, flows) = (trip.next, trip.on_navmesh, trip.route.flows_past(trip.next));
         let [step, rest @ ..] = trip.route.steps().get(next..).unwrap_or_default() else { return };
         let (point, after) = (step.position, rest.first().map(|after| after.position));
@@ -199,12 +207,32 @@ impl Context<'_> {
         }
         let on_course = sees(point);
         self.agent.steering.displaced = !on_course;
-        let navigator = &mut self.agent.navigator;
-        let Some(trip) = &mut navigator.trip else { return };
+        let Some(trip) = &mut self.agent.navigator.trip else { return };
         trip.lost_looks = if on_course { 0 } else { trip.lost_looks.saturating_add(1) };
-        if trip.lost_looks >= MAX_LOST_LOOKS {
-            navigator.owe_plan();
+        if trip.lost_looks >= MAX_LOST_LOOKS && !self.rejoin(next + usize::from(flows)) {
+            self.agent.navigator.owe_plan();
         }
+    }
+
+    /// Searches the little way back to step `index`, which is far cheaper than planning the whole route.
+    fn rejoin(&mut self, index: usize) -> bool {
+        let navigator = &self.agent.navigator;
+        let Some(trip) = navigator.trip.as_ref().filter(|trip| trip.on_navmesh) else { return false };
+        let rest @ [step, ..] = trip.route.steps().get(index..).unwrap_or_default() else { return false };
+        if step.travel() != Action::Walk
+            || self.scene.has_occupied_floor
+            || !navigator.closed_steps().is_empty()
+        {
+            return false;
+        }
+        let options = PathOptions { max_nodes: Some(REJOIN_NODES), ..self.path_options().clone() };
+        let Ok(mut path) = self.navmesh().find_path(self.agent.feet(), step.position, &options) else {
+            return false;
+        };
+        path.waypoints.pop_if(|end| end.action == Action::Walk);
+        let steps = path.waypoints.into_iter().map(Step::from).chain(rest.iter().cloned()).collect();
+        self.set_off(Plotted { steps, on_navmesh: true }, false);
+        true
     }
 
     /// Plans again if what has changed within `areas` blocks the rest of the route.

@@ -38,6 +38,12 @@ impl NavmeshPathfinder {
     }
 }
 
+impl From<Waypoint> for Step {
+    fn from(waypoint: Waypoint) -> Self {
+        Self::new(waypoint.position, waypoint.action).label(waypoint.label)
+    }
+}
+
 impl Pathfinder for NavmeshPathfinder {
     fn find_path(&self, request: &mut PlanRequest) -> Plan {
         let (navmesh, options) = (request.navmesh(), self.options(request));
@@ -48,13 +54,10 @@ impl Pathfinder for NavmeshPathfinder {
         match answer {
             None => request.suspend(search),
             Some(Err(error)) => Plan::Failed(error.into()),
-            Some(Ok(path)) => {
-                let step = |point: Waypoint| Step::new(point.position, point.action).label(point.label);
-                Plan::Found(Plotted {
-                    steps: path.waypoints.into_iter().map(step).collect(),
-                    on_navmesh: true,
-                })
-            }
+            Some(Ok(path)) => Plan::Found(Plotted {
+                steps: path.waypoints.into_iter().map(Step::from).collect(),
+                on_navmesh: true,
+            }),
         }
     }
 

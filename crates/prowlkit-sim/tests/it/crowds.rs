@@ -3,27 +3,22 @@
 use std::f32::consts::TAU;
 
 use proptest::prelude::*;
-use prowlkit_nav::Rng;
-use prowlkit_sim::{CrowdRole, Movement, NavStatus, Simulation};
-use prowlkit_world::{Vec3, World};
+use prowlkit_nav::{Costs, Rng};
+use prowlkit_sim::{CrowdRole, Movement, NavStatus, NavigatorConfig, Simulation};
+use prowlkit_world::{Region, Units, Vec3, World};
 
 use crate::stage::*;
 
 /// Sends an agent of `radius` on each trip, and waits for all to arrive.
 fn cross(world: World, movement: Movement, radius: f32, trips: &[(Vec3, Vec3)], seconds: f32) -> Run {
-    let (mut sim, kind) = (Simulation::new(world), npc().radius(radius).movement(movement).build().unwrap());
+    let no_slipping = NavigatorConfig { slip_after: None, ..NavigatorConfig::new(Units::Studs) };
+    let kind = npc().radius(radius).movement(movement).navigator(no_slipping).build().unwrap();
+    let mut sim = Simulation::new(world);
     for &(from, to) in trips {
         let id = sim.spawn(&kind, from).unwrap();
         sim.move_to(id, to).unwrap();
     }
     let run = settle(&mut sim, seconds);
-    println!(
-        "{} agents, {movement:?}: {:.1} s, closest {:.2}, {} plans",
-        trips.len(),
-        run.seconds,
-        run.closest(),
-        run.plans()
-    );
     assert!(sim.agents().all(|agent| agent.navigator().status() == NavStatus::Arrived), "{movement:?} {run}");
     assert_eq!(run.mishaps(), 0, "{movement:?} {run}");
     run
@@ -134,6 +129,41 @@ fn nobody_is_jostled_off_a_bridge() {
     let run = cross(world, Movement::Walk, 2.0, &both_ways(1), 40.0);
 
     assert!(run.frames.iter().flatten().all(|feet| feet.y > -0.01));
+}
+
+#[test]
+fn nobody_is_jostled_onto_forbidden_floor() {
+    let (mut world, mut costs) = (floor(50.0, 30.0), Costs::default());
+    for z in [[-30.0, -4.0], [4.0, 30.0]] {
+        let pool = Region::block("Pool", Vec3::new(-10.0, -1.0, z[0]), Vec3::new(10.0, 5.0, z[1]));
+        world.add_region(pool.label("Lava")).unwrap();
+    }
+    costs.set("Lava", f32::INFINITY).unwrap();
+    let mut sim = Simulation::new(world);
+    for (from, to) in both_ways(1) {
+        send(&mut sim, npc().movement(Movement::Navmesh).costs(costs.clone()), from, to);
+    }
+
+    let run = settle(&mut sim, 40.0);
+
+    assert_eq!(run.arrivals(), 10, "{run}");
+    assert!(run.frames.iter().flatten().all(|feet| feet.x.abs() > 9.0 || feet.z.abs() < 5.0));
+}
+
+#[test]
+fn agent_slips_through_a_jam_that_cannot_clear_unless_told_not_to() {
+    for slip_after in [Some(10.0), None] {
+        let mut sim = Simulation::new(corridor(5.0));
+        let config = NavigatorConfig { slip_after, ..NavigatorConfig::new(Units::Studs) };
+        let id = send(&mut sim, npc().navigator(config), at(-10.0, 0.0), at(20.0, 0.0));
+        let statue = sim.spawn(&npc().build().unwrap(), at(0.0, 0.0)).unwrap();
+        sim.agent_mut(statue).unwrap().pause();
+
+        let run = settle(&mut sim, 30.0);
+
+        assert_eq!(status(&sim, id) == NavStatus::Arrived, slip_after.is_some(), "{run}");
+        assert!(run.seconds > 10.0, "{run}");
+    }
 }
 
 #[test]

@@ -64,7 +64,8 @@ impl<'w> Nearest<'w> {
             Target::Solid(id) => (Some(id), &world.solid(id)?.material),
             Target::Terrain(material) => (None, material),
         };
-        let normal = Vec3::from(impact.normal).normalize_or(Vec3::Y);
+        // Squaring a tiny normal would lose its precision, so it is scaled up first.
+        let normal = Vec3::from(impact.normal / impact.normal.abs().max_element()).normalize_or(Vec3::Y);
         Some(Hit { solid, position, normal, distance: impact.distance, material })
     }
 }

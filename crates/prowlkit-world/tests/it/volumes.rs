@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use prowlkit_world::{Filter, Quat, Shape, Solid, Vec3};
+use prowlkit_world::{Filter, Quat, Shape, Solid, TriMesh, Vec3};
 
 use crate::scenes::*;
 
@@ -87,4 +87,11 @@ fn the_closest_point_is_that_of_the_nearest_solid() {
     assert_eq!(closest(v(7.0, 5.0, 1.0), 2.0), None);
     assert_eq!(closest(v(11.0, 5.0, 1.0), 2.0), Some(v(11.0, 5.0, 1.0)));
     assert_eq!(closest(v(11.0, 500.0, 1.0), f32::INFINITY), Some(v(11.0, 10.0, 1.0)));
+}
+
+#[test]
+fn a_point_a_hair_from_a_surface_has_a_unit_normal() {
+    let sheet = TriMesh::new(vec![Vec3::ZERO, Vec3::Z, Vec3::X], vec![[0, 1, 2]]).unwrap();
+    let world = world_of([Solid::new("Sheet", sheet.into())]);
+    assert_eq!(world.closest_point(Vec3::Y * 3e-22, 1.0, Filter::COLLIDING).unwrap().normal, Vec3::Y);
 }

@@ -37,7 +37,7 @@ export function signalLayer(gl, data) {
       if (age > 1) continue;
       rings.add(circle(position, radius * Math.sqrt(age), 48), faded(NOISE, 1 - age), 3);
       rings.add(circle(position, radius, 48), faded(NOISE, 0.6 * (1 - age)), 1);
-      frame.labels.push({ position, text: label || "Noise", color: NOISE });
+      frame.labels.push({ position, text: label ? `Noise: ${label}` : "Noise", color: NOISE });
     }
   };
 }

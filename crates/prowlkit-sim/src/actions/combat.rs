@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{TARGET_KEYS, fail, succeed};
-use crate::mind::{Action, Binder, Npc, Npcs, Setup, Slot, Status, Value, first_written};
+use crate::mind::{Action, Binder, Ending, Npc, Npcs, Setup, Slot, Status, Value, first_written};
 use crate::senses::{eye_of, is_exposed, own_eye};
 use crate::{AgentId, Presence};
 
@@ -35,11 +35,22 @@ pub struct Attack {
     pub strikes: Option<u32>,
     /// A key that each strike takes 1 from.
     pub ammo: Option<Name>,
+    /// Seconds for which it goes after a target that has stepped out of range, before it fails. Default: 0,
+    /// and 1 in the stock guard.
+    pub close_in: Option<f32>,
 }
 
 impl Default for Attack {
     fn default() -> Self {
-        Self { target: None, damage: 10.0, range: None, cooldown: 1.0, strikes: None, ammo: None }
+        Self {
+            target: None,
+            damage: 10.0,
+            range: None,
+            cooldown: 1.0,
+            strikes: None,
+            ammo: None,
+            close_in: None,
+        }
     }
 }
 
@@ -51,6 +62,8 @@ pub struct Strikes {
     /// The one last struck in this run. Senses drop the dead, so only this can tell a kill from an escape.
     victim: Slot<AgentId>,
     count: Slot<usize>,
+    /// Runs out when the target has been out of reach for too long.
+    closing: Slot<f64>,
 }
 
 impl Action<Npcs> for Attack {
@@ -60,6 +73,7 @@ impl Action<Npcs> for Attack {
     fn bind(&self, binder: &mut Binder<'_>) -> Strikes {
         binder.not_negative("damage", self.damage);
         binder.not_negative("cooldown", self.cooldown);
+        binder.not_negative("close_in", self.close_in.unwrap_or(0.0));
         binder.require("strikes", self.strikes != Some(0), "must be at least 1");
         let target = self.target.as_deref().unwrap_or_else(|| first_written(TARGET_KEYS, binder));
         Strikes {
@@ -69,6 +83,7 @@ impl Action<Npcs> for Attack {
             ready: binder.local("ready"),
             victim: binder.local("victim"),
             count: binder.local("count"),
+            closing: binder.local("closing"),
         }
     }
 
@@ -76,6 +91,7 @@ impl Action<Npcs> for Attack {
         npc.stop();
         npc.clear(strikes.victim);
         npc.clear(strikes.count);
+        npc.clear(strikes.closing);
         // A target that is on the run would be out of range again by the first tick.
         if let Some(target) = strikes.target_in_reach(npc).filter(|_| strikes.has_ammo(npc)) {
             self.strike(target, strikes, npc);
@@ -92,17 +108,27 @@ impl Action<Npcs> for Attack {
         }
         match strikes.target_in_reach(npc) {
             _ if !strikes.has_ammo(npc) => return fail("its ammo is spent", npc),
-            None => return fail("its target is out of reach", npc),
             Some(target) => self.strike(target, strikes, npc),
+            None => match strikes.target(npc).filter(|_| !npc.timer_done(strikes.closing)) {
+                Some(target) => npc.agent.navigator_mut().chase(target.position, target.velocity),
+                None => return fail("its target is out of reach", npc),
+            },
         }
         Status::Running
+    }
+
+    fn stop(&self, _: &Strikes, npc: &mut Npc<'_>, _: Ending) {
+        npc.stop();
     }
 }
 
 impl Strikes {
+    fn target<'a>(&self, npc: &Npc<'a>) -> Option<&'a Presence> {
+        npc.snapshot().get(npc.get(self.target)?).filter(|target| is_exposed(npc, target))
+    }
+
     fn target_in_reach<'a>(&self, npc: &Npc<'a>) -> Option<&'a Presence> {
-        let target = npc.snapshot().get(npc.get(self.target)?)?;
-        (can_reach(target, self.range, npc) && is_exposed(npc, target)).then_some(target)
+        self.target(npc).filter(|target| can_reach(target, self.range, npc))
     }
 
     fn has_ammo(&self, npc: &Npc<'_>) -> bool {
@@ -111,9 +137,11 @@ impl Strikes {
 }
 
 impl Attack {
-    /// Faces the target, and strikes it if the cooldown is over.
+    /// Halts, faces the target, and strikes it if the cooldown is over.
     fn strike(&self, target: &Presence, strikes: &Strikes, npc: &mut Npc<'_>) {
+        npc.stop();
         npc.agent.look_at(target.position);
+        npc.start_timer(strikes.closing, self.close_in.unwrap_or(0.0));
         if !npc.timer_done(strikes.ready) {
             return;
         }

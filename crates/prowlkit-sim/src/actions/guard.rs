@@ -63,13 +63,15 @@ impl Guard {
         let on_beat = |state: State| watchful(state).exit(Effect::call(|npc| npc.set(POST, npc.position())));
         let reach = self.chase.reach.or(self.attack.range.map(|range| range * CLOSING));
         let chase = State::new(Chase { reach, ..self.chase.clone() }).then("Attack").otherwise("Return");
+        // Without this a target that strolls off would send it between Chase and Attack at every step.
+        let attack = Attack { close_in: self.attack.close_in.or(Some(1.0)), ..self.attack.clone() };
         let back = Return { speed: self.patrol.speed, ..Return::place(POST.name()) };
         let machine = Machine::new("Idle")
             .state("Idle", on_beat(State::new(Wait::seconds(self.idle))).then("Patrol"))
             .state("Patrol", on_beat(State::new(self.patrol.clone())))
             .state("Alert", State::new(self.alert.clone()).then("Chase").otherwise("Return"))
             .state("Chase", chase)
-            .state("Attack", State::new(self.attack.clone()).then("Return").otherwise("Chase"))
+            .state("Attack", State::new(attack).then("Return").otherwise("Chase"))
             .state("Return", watchful(State::new(back)).then("Idle"));
         if can_hear {
             machine.state("Investigate", watchful(State::new(self.investigate.clone())).then("Return"))

@@ -91,3 +91,14 @@ fn guards_that_watch_and_strike_allocate_nothing() {
         assert!(stage.agent(victim).health() < before);
     });
 }
+
+#[test]
+fn a_guard_stays_in_attack_while_its_target_strolls_off() {
+    let mut stage = Stage::open();
+    let guard = stage.spawn(npc().guard(on_beat()), at(0.0, 70.0));
+    let stroller = stage.spawn(player().speed(8.0), at(0.0, 55.0));
+    stage.sim.move_to(stroller, at(0.0, -70.0)).unwrap();
+
+    assert_eq!(stage.run(9.0).states(guard), "Idle Alert Chase Attack");
+    assert!(stage.agent(stroller).health() <= 50.0);
+}

@@ -5,7 +5,7 @@ use prowlkit_world::{SolidId, Vec3};
 use super::{Figure, Point, Reason, ReasonKind, Survey, part_name};
 
 /// Said of a jump that is within reach, and yet was not found.
-const NO_ARC: &str = ", but has no room to land or no clear arc";
+const NO_ARC: &str = ", but also needs room to take off and land, and a clear arc";
 
 /// A solid, or the terrain.
 pub(super) type Part = Option<SolidId>;

@@ -133,7 +133,12 @@ impl Game {
 
     /// Records an error of the running script.
     pub fn report(&mut self, report: &str) {
-        let error = ScriptError::parse(report, &self.scheduler.run.name, self.clock.now());
+        let run = &self.scheduler.run;
+        let error = ScriptError::parse(
+            report,
+            if run.is_script() { &run.name } else { "the engine" },
+            self.clock.now(),
+        );
         let next = self.log.errors.len();
         let place =
             *self.log.places.entry((error.script.clone(), error.line, error.message.clone())).or_insert(next);

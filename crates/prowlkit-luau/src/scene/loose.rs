@@ -1,6 +1,8 @@
 //! Moves unanchored parts that a script has added, thrown or driven. They fall and slide as boxes,
 //! and never tumble or push each other. Parts that nothing disturbs stay where the place has them.
 
+use std::collections::BTreeSet;
+
 use glam::{Quat, Vec3};
 use prowlkit_world::{Aabb, Filter, SolidId};
 
@@ -15,6 +17,9 @@ const FRICTION: f32 = 0.3;
 
 /// The most pieces into which a frame's travel is cut, so that fast parts touch what they pass.
 const MOST_STRIDES: f32 = 8.0;
+
+/// The most parts that fall at once. Each may be tested against all the others, so more are left at rest.
+const MOST_AWAKE: usize = 500;
 
 impl Game {
     /// Lets a part fall, if nothing holds it.
@@ -38,11 +43,10 @@ impl Game {
     }
 
     pub(super) fn step_loose_parts(&mut self, drives: &Drives) {
-        let awake = std::mem::take(&mut self.scene.awake);
-        let mut roots: Vec<_> =
-            awake.iter().map(|&part| self.part(part).root).chain(drives.keys().copied()).collect();
-        roots.sort_unstable();
-        roots.dedup();
+        let awake = std::mem::take(&mut self.scene.awake).into_iter().map(|part| self.part(part).root);
+        let awake: BTreeSet<Id> = awake.collect();
+        let falling = awake.iter().filter(|&&root| self[root].in_workspace && !self.is_grounded(root));
+        let roots: BTreeSet<Id> = falling.take(MOST_AWAKE).chain(drives.keys()).copied().collect();
         for root in roots {
             if self[root].in_workspace && !self.is_grounded(root) && !self.is_walked(root) {
                 self.step_loose(

@@ -52,6 +52,18 @@ impl Game {
         collected
     }
 
+    /// Destroys the instances that a stopped script made, if they are so many that they would bog down the rest.
+    pub fn clear_hoard(&mut self, maker: u32) {
+        const HOARD: usize = 5000;
+        let made =
+            self.tree.instances.iter().filter(|(_, instance)| instance.maker == maker && !instance.locked);
+        let made: Vec<Id> = made.map(|(id, _)| id).collect();
+        if made.len() > HOARD {
+            // The newest first, as they are the last of their parents' children.
+            made.into_iter().rev().for_each(|id| self.dismantle(id));
+        }
+    }
+
     fn reach(&self, mut waiting: Vec<Id>) -> SecondaryMap<Id, ()> {
         let mut reached = SecondaryMap::new();
         while let Some(id) = waiting.pop() {

@@ -45,6 +45,8 @@ pub struct Instance {
     /// Its one value in Luau, so that it can be a table key.
     pub handle: Option<AnyUserData>,
     pub memo: Memo,
+    /// The serial of the script that made it.
+    maker: u32,
     /// The script whose memory it counts as: the last to have made or grown it.
     payer: Option<Rc<Run>>,
     /// Whether its parent can no longer change: it is destroyed, or a service.
@@ -106,6 +108,7 @@ impl Game {
             listeners: Vec::new(),
             handle: None,
             memo: Memo::default(),
+            maker: self.scheduler.run.serial,
             payer: None,
             locked: false,
             in_game: false,

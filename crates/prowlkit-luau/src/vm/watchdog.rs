@@ -198,6 +198,8 @@ impl Game {
         self.report(&format!("{message}\n{traceback}"));
         self.scheduler.run.stop();
         self.scheduler.run.condemned.set(true);
+        let serial = self.scheduler.run.serial;
+        self.after_handlers(self.tree.root, move |game, _| game.clear_hoard(serial));
         self.meter.next_check.set(0);
     }
 }

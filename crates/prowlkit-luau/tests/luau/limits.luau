@@ -49,6 +49,11 @@ do
 	end)
 end
 
+prowl.test("a heap of parts goes with the script that was stopped for making it", function()
+	stopped("while true do Instance.new('Part', workspace) end")
+	equal(workspace:FindFirstChild("Part"), nil)
+end)
+
 prowl.test("endless recursion is an error like any other", function()
 	assert(stopped("local function f() task.defer(f) end f()"):find("re%-entrancy"))
 	assert(stopped("local function f() return 1 + f() end f()"):find("stack overflow"))

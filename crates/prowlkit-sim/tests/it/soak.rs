@@ -32,7 +32,14 @@ impl Soak {
             let leaf = Solid::block("Door", Vec3::new(-0.25, 0.0, z + 36.0), Vec3::new(0.25, 12.0, z + 44.0));
             doors.push(world.add_solid(leaf.tag(DOOR_TAG)).unwrap());
         }
-        let crates = (0..3).map(|_| block(&mut world, [20.0, 24.0], [0.0, 4.0], [20.0, 24.0])).collect();
+        let crates: Vec<_> =
+            (0..3).map(|_| block(&mut world, [20.0, 24.0], [0.0, 4.0], [20.0, 24.0])).collect();
+        // The world's log of changes grows until it is full, which must not be taken for a leak.
+        let start = world.revision();
+        while world.changes_since(start).is_some() {
+            let position = world.solid(crates[0]).unwrap().position;
+            world.move_solid(crates[0], position.with_z(-position.z), Quat::IDENTITY).unwrap();
+        }
         let rambler = || npc().controller(Rambler::default).footsteps(0.5, 1.0);
         let kinds =
             [rambler().team("Red").respawn_after(3.0), rambler().movement(Movement::Navmesh).tag(PLAYER_TAG)];

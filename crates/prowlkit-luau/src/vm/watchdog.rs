@@ -103,7 +103,7 @@ fn category(run: &Run) -> i32 {
     (run.serial % 255 + 1) as i32
 }
 
-// mlua's safe route to these two calls is a dump of the whole heap as JSON, which takes seconds.
+// mlua's only safe route to these two calls is a dump of the whole heap as JSON, too much for every resume.
 #[allow(unsafe_code)]
 pub fn charge_memory_to(thread: &Thread, run: &Run) {
     // SAFETY: `thread` keeps its state alive, and the call only stores a category below 256 in it.

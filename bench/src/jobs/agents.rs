@@ -33,7 +33,6 @@ pub fn run(level: &Level, options: &Options, report: &mut Report) -> Result<()> 
     if level.generated != Some(Generated::LargeTown) {
         return Ok(());
     }
-    let memory_before = resident_megabytes();
     let mesh = level.navmesh()?;
     let mut towns = Vec::new();
     let mut megabytes = None;
@@ -42,7 +41,7 @@ pub fn run(level: &Level, options: &Options, report: &mut Report) -> Result<()> 
         with_threads(threads, || (0..WARM_UP).try_for_each(|_| town.run_second()))?;
         town.times.clear();
         town.moving.clear();
-        megabytes = megabytes.or(resident_megabytes().zip(memory_before).map(|(now, before)| now - before));
+        megabytes = megabytes.or_else(resident_megabytes);
         towns.push(town);
     }
 

@@ -11,6 +11,8 @@ use glam::{Vec3, Vec4};
 
 use crate::Aabb;
 
+/// The reach that ends a walk through a tree.
+pub(crate) const STOP: f32 = -1.0;
 /// Marks a child that is an item rather than a node.
 const ITEM: u32 = 1 << 31;
 const ROOT: u32 = 0;

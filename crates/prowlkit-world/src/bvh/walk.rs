@@ -40,7 +40,7 @@ impl Bvh {
     pub(crate) fn along(&self, ray: &Ray, margin: Vec3, mut visit: impl FnMut(u32, f32) -> f32) -> f32 {
         let inverse = Vec3::from(ray.inverse_direction());
         let (origin, slack) = (Vec3::from(ray.origin), (margin + ray.slack()).copysign(inverse));
-        let lanes_of = |vector: Vec3| vector.to_array().map(Vec4::splat);
+        let lanes_of = |vector: Vec3| [Vec4::splat(vector.x), Vec4::splat(vector.y), Vec4::splat(vector.z)];
         let (near_origin, far_origin) = (lanes_of(origin + slack), lanes_of(origin - slack));
         let near_side = [0, 1, 2].map(|axis| if inverse[axis] < 0.0 { axis + 3 } else { axis });
         let far_side = [0, 1, 2].map(|axis| if inverse[axis] < 0.0 { axis } else { axis + 3 });

@@ -3,12 +3,17 @@
 use glam::{Vec3, Vec3A};
 
 use super::{Filter, Hit, Nearest, Target};
-use crate::shape::{Impact, Ray, SKIN};
+use crate::bvh::STOP;
+use crate::shape::{Impact, Ray, SKIN, Shape};
 use crate::world::Collider;
 use crate::{Aabb, World};
 
-/// The reach that ends a walk through a tree.
-const STOP: f32 = -1.0;
+/// Which of its hits a mesh must find.
+#[derive(Clone, Copy)]
+enum Wanted {
+    Nearest,
+    Any,
+}
 
 impl World {
     /// The first thing on the way from `origin` to `origin + travel`.
@@ -17,7 +22,9 @@ impl World {
     pub fn raycast(&self, origin: Vec3, travel: Vec3, filter: Filter) -> Option<Hit<'_>> {
         let ray = Ray::new(origin, travel)?;
         let mut nearest = Nearest::default();
-        self.trace(&ray, &filter, |target, impact| nearest.offer(target, impact, ray.at(impact.distance)));
+        self.trace(&ray, &filter, Wanted::Nearest, |target, impact| {
+            nearest.offer(target, impact, ray.at(impact.distance))
+        });
         nearest.hit(self)
     }
 
@@ -27,7 +34,7 @@ impl World {
     pub fn line_of_sight(&self, from: Vec3, to: Vec3, filter: Filter) -> bool {
         match Ray::new(from, to - from) {
             Some(ray) if ray.reach > ray.slack() => {
-                self.trace(&ray.within(ray.reach - ray.slack()), &filter, |_, _| STOP) >= 0.0
+                self.trace(&ray.within(ray.reach - ray.slack()), &filter, Wanted::Any, |_, _| STOP) >= 0.0
             }
             _ => from.is_finite() && to.is_finite(),
         }
@@ -55,7 +62,7 @@ impl World {
         self.index.obstacles().for_each_in(&area, |slot| {
             let collider = self.index.in_slot(slot);
             if collider.traits.loaded
-                && let Some(impact) = self.strike(&ray, collider)
+                && let Some(impact) = self.strike(&ray, collider, Wanted::Nearest)
             {
                 ray.reach = nearest.offer(Target::Solid(collider.id), impact, ray.at(impact.distance));
             }
@@ -72,13 +79,14 @@ impl World {
         &'w self,
         ray: &Ray,
         filter: &Filter,
+        wanted: Wanted,
         mut meet: impl FnMut(Target<'w>, Impact) -> f32,
     ) -> f32 {
         let mut ray = *ray;
         for tree in self.index.trees(filter.wants_others()) {
             ray.reach = tree.along(&ray, Vec3::ZERO, |slot, reach| {
                 let collider = self.index.in_slot(slot);
-                match self.strike(&ray.within(reach), collider) {
+                match self.strike(&ray.within(reach), collider, wanted) {
                     Some(impact) if filter.admits(self, collider) => meet(Target::Solid(collider.id), impact),
                     _ => reach,
                 }
@@ -106,12 +114,15 @@ impl World {
     }
 
     #[inline]
-    fn strike(&self, ray: &Ray, collider: &Collider) -> Option<Impact> {
+    fn strike(&self, ray: &Ray, collider: &Collider, wanted: Wanted) -> Option<Impact> {
         let local = ray.seen_from(collider.position, collider.rotation);
         let impact = if collider.traits.block {
             local.block(collider.half)
         } else {
-            local.shape(&self.solids[collider.id].shape)
+            match (&self.solids[collider.id].shape, wanted) {
+                (Shape::Mesh(mesh), Wanted::Any) => mesh.cast_any(&local),
+                (shape, _) => local.shape(shape),
+            }
         }?;
         Some(Impact { normal: collider.rotation * impact.normal, ..impact })
     }

@@ -1,7 +1,8 @@
 //! Finds the triangles of a mesh by place.
 //!
-//! Triangles are ordered along a Morton curve, and the tree holds short runs of that order. It is
-//! several times smaller and quicker to build than a tree of single triangles.
+//! Triangles are ordered along a Morton curve, and the tree holds short runs of that order. For a large
+//! mesh that is several times smaller and quicker to build than a tree of single triangles, which a small
+//! mesh gets, as rays are quicker in it.
 
 use glam::Vec3;
 
@@ -9,13 +10,16 @@ use super::Ray;
 use crate::Aabb;
 use crate::bvh::Bvh;
 
+/// The triangles in a run, in a mesh of more than `SMALL_MESH`.
 const CLUSTER: usize = 4;
+const SMALL_MESH: usize = 50_000;
 /// Three coordinates of this many bits fill the 63 of a Morton code.
 const BITS: u32 = 21;
 
 #[derive(Clone, Debug)]
 pub(super) struct Clusters {
     triangles: Box<[[u32; 3]]>,
+    run: usize,
     tree: Bvh,
 }
 
@@ -29,10 +33,10 @@ impl Clusters {
             let [x, y, z] = ((centre - bounds.min) * steps_per_unit).as_uvec3().to_array().map(spread);
             y << 2 | z << 1 | x
         });
-        let boxes = triangles
-            .chunks(CLUSTER)
-            .map(|run| Aabb::from_points(run.as_flattened().iter().copied().map(point)));
-        Self { tree: Bvh::new((0..).zip(boxes)), triangles }
+        let run = if triangles.len() > SMALL_MESH { CLUSTER } else { 1 };
+        let boxes =
+            triangles.chunks(run).map(|run| Aabb::from_points(run.as_flattened().iter().copied().map(point)));
+        Self { tree: Bvh::new((0..).zip(boxes)), triangles, run }
     }
 
     /// Visits the triangles whose boxes touch `area`.
@@ -54,8 +58,8 @@ impl Clusters {
 
     #[inline]
     fn faces(&self, vertices: &[Vec3], cluster: u32) -> impl Iterator<Item = [Vec3; 3]> {
-        let run = self.triangles[cluster as usize * CLUSTER..].iter().take(CLUSTER);
-        run.map(move |corners| corners.map(|corner| vertices[corner as usize]))
+        let run = self.triangles[cluster as usize * self.run..].iter().take(self.run);
+        run.map(move |&[a, b, c]| [vertices[a as usize], vertices[b as usize], vertices[c as usize]])
     }
 }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::clusters::Clusters;
 use super::{Impact, Ray, SKIN};
+use crate::bvh::STOP;
 use crate::{Aabb, WorldError};
 
 /// Triangles that wind anticlockwise when seen from outside. Queries meet both sides.
@@ -97,6 +98,16 @@ impl TriMesh {
             hit.0.distance
         });
         best
+    }
+
+    /// Some hit, which may not be the nearest.
+    pub(crate) fn cast_any(&self, ray: &Ray) -> Option<Impact> {
+        let mut found = None;
+        self.tree().along(&self.vertices, ray, |reach, face| {
+            found = found.or_else(|| ray.triangle(face).map(|(impact, _)| impact));
+            if found.is_some() { STOP } else { reach }
+        });
+        found
     }
 
     pub(super) fn contains(&self, point: Vec3) -> bool {

@@ -112,7 +112,8 @@ impl Ray {
     /// A hit on either side, and whether it is on the back.
     #[inline]
     pub(crate) fn triangle(&self, corners: [Vec3; 3]) -> Option<(Impact, bool)> {
-        let [a, b, c] = corners.map(|corner| Vec3A::from(corner) - self.origin);
+        let from_origin = |corner: usize| Vec3A::from(corners[corner]) - self.origin;
+        let (a, b, c) = (from_origin(0), from_origin(1), from_origin(2));
         let normal = (b - a).cross(c - a);
         let facing = normal.dot(self.direction);
         let turn = a.cross(self.direction);

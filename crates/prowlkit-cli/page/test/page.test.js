@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { drawn, find, open, prowl, scrub, write } from "./browser.js";
 
 const HOSTILE = `</script><img src=x onerror="alert('x')">&amp;`;
@@ -61,6 +62,33 @@ test("scrubbing moves an NPC, and a click on it tells where it is", async (t) =>
   assert.equal(await page.textContent("#clock"), "0:04.0 / 0:08.0");
   assert.equal(await page.locator("#actor option:checked").textContent(), HOSTILE);
   assert.equal(await page.locator("img").count(), 0);
+});
+
+test("a followed NPC stays in one place in the picture", async (t) => {
+  const page = await open(t, "walk.html");
+  await page.getByLabel("Paths").uncheck();
+  await page.selectOption("#actor", { index: 1 });
+  await page.locator("#follow").check();
+  await scrub(page, 1);
+  const early = await find(page, isBlue);
+  await scrub(page, 4);
+  const late = await find(page, isBlue);
+  assert.ok(Math.hypot(late.x - early.x, late.y - early.y) < 10, JSON.stringify([early, late]));
+});
+
+test("the replay of a Luau test shows its scripted NPC walking", async (t) => {
+  const example = (name) => fileURLToPath(new URL(`../../../../examples/guard/${name}`, import.meta.url));
+  prowl("test", example("gatehouse.rbxlx"), example("guard.test.luau"), "--replay", "scripted.html");
+  const page = await open(t, "scripted.html");
+  await page.getByLabel("Paths").uncheck();
+  await page.selectOption("#actor", { index: 1 });
+  await page.locator("#follow").check();
+  await scrub(page, 1);
+  const early = await page.textContent("#position");
+  await scrub(page, 4);
+  assert.notEqual(await page.textContent("#position"), early);
+  assert.match(await page.textContent("#details"), /Patrol/);
+  assert.ok((await find(page, isBlue)).count > 0);
 });
 
 test("a part is there until it is removed, unless it is cut away", async (t) => {

@@ -41,7 +41,8 @@ pub fn run(level: &Level, options: &Options, report: &mut Report) -> Result<()> 
     }
 
     let (changed, mut updated) = (rearrange(level, &places, &mut rng)?, mesh.clone());
-    updated.update(&changed.world, usize::MAX);
+    // A few tiles at a time, as in a game. One large update would choose the landmarks afresh.
+    while updated.update(&changed.world, 2).pending > 0 {}
     Contest { case: "after changes", level: &changed, mesh: &updated, ..plain }.run(report)
 }
 

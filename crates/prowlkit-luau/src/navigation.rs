@@ -157,7 +157,7 @@ impl Game {
         }
         self.sync_world();
         for mesh in &mut self.navigation.meshes {
-            // Spare moments go to the search's landmarks; tiles wait until a path needs them.
+            // Noting changes now keeps them from being lost track of; tiles wait until a path needs them.
             mesh.update(&self.world, 0);
         }
         let revision = self.world.revision();

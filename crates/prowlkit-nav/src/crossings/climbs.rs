@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use prowlkit_world::Aabb;
 
-use super::Found;
 use super::space::Space;
+use super::{Found, NO_TAKE_OFF};
 use crate::bake::{Direction, TileKey};
 use crate::flat::{lift, nearest_in};
 use crate::{Action, NavMesh, Spot};
@@ -38,6 +38,8 @@ pub(super) fn find(mesh: &NavMesh, space: &Space, key: TileKey, found: &mut Vec<
                         to,
                         action: Action::Climb,
                         region: nearby.region(&track(high)),
+                        take_off: NO_TAKE_OFF,
+                        gate: None,
                     };
                     found.extend([climb(low, high), climb(high, low)]);
                 }

@@ -10,13 +10,10 @@ use smallvec::SmallVec;
 
 use super::Found;
 use super::space::{Nearby, Space};
-use crate::bake::Edge;
+use super::take_offs::{Outlook, TakeOff};
 use crate::flat::{Clip, edges, lift, nearest_in};
-use crate::mesh::Tile;
 use crate::{Action, AgentProfile, NavMesh, Spot};
 
-/// The distance between take-offs along an edge, in cells.
-const PITCH: f32 = 16.0;
 /// How far inside the walkable floor a landing is, in cells.
 const INSET: f32 = 0.5;
 /// The most that the true edge lies beyond the walkable floor, in cells.
@@ -25,107 +22,69 @@ const LIP: f32 = 2.0;
 const MOST_LANDINGS: usize = 4;
 /// Two crossings between the same patches are one if their ends are this near, in cells.
 const SAME_PLACE: f32 = 7.0;
-/// An obstacle whose edges are shorter than this, in cells, is walked round and not jumped.
-const SMALL_OBSTACLE: f32 = 8.0;
 const ARC_SEGMENTS: usize = 6;
 
-pub(super) fn find(mesh: &NavMesh, space: &Space, tile: &Tile, found: &mut Vec<Found>) {
-    let cell = mesh.grid.cell;
-    let mut finder = Finder { mesh, space, found, landings: Vec::new() };
-    // Each wall edge by where it starts, to find the corners that jut out.
-    let mut walls: Vec<(u32, Vec3, Vec3)> = Vec::new();
-    for (baked, &polygon) in tile.baked.polygons.iter().zip(&tile.polygons) {
-        let edges = edges(tile.baked.corners_of(baked)).filter(|(a, _)| a.edge == Edge::Wall);
-        walls.extend(edges.map(|(a, b)| (polygon, a.position, b.position)));
-    }
-    let key = |point: Vec3| point.to_array().map(f32::to_bits);
-    walls.sort_unstable_by_key(|&(_, start, end)| (key(start), key(end)));
-
-    for &(polygon, a, b) in &walls {
-        let (length, outward) = (a.xz().distance(b.xz()), -(b - a).xz().perp().normalize_or_zero());
-        let take_off = |at: Vec2| mesh.spot(polygon, mesh.network.shapes[polygon].on_floor(at));
-        // Most short edges only round a wall's corner.
-        let count = if length < cell { 0 } else { (length / (PITCH * cell)).ceil() as usize };
-        for index in 0..count {
-            finder.look_along(
-                take_off(a.xz().lerp(b.xz(), (index as f32 + 0.5) / count as f32)),
-                outward,
-                length >= SMALL_OBSTACLE * cell,
-            );
-        }
-        let next =
-            walls.get(walls.partition_point(|&(_, start, _)| key(start) < key(b))).filter(|wall| wall.1 == b);
-        if let Some(&(_, _, c)) = next {
-            let onward = -(c - b).xz().perp().normalize_or_zero();
-            if outward.perp_dot(onward) > 0.0 && outward.dot(onward) < 0.9 {
-                finder.look_between(take_off(b.xz()), outward, onward);
-            }
-        }
-    }
-}
-
-struct Finder<'a> {
+/// Looks for the crossings of one tile, a take-off at a time.
+pub(super) struct Finder<'a> {
     mesh: &'a NavMesh,
     space: &'a Space,
-    found: &'a mut Vec<Found>,
+    pub found: Vec<Found>,
     /// Places to try, each with its distance.
     landings: Vec<(f32, Spot)>,
 }
 
-impl Finder<'_> {
+impl<'a> Finder<'a> {
+    pub fn new(mesh: &'a NavMesh, space: &'a Space) -> Self {
+        Self { mesh, space, found: Vec::new(), landings: Vec::new() }
+    }
+
+    /// Adds what can be reached from a take-off, and the ways back, unless much the same is known.
+    pub fn look(&mut self, take_off: &TakeOff) {
+        match take_off.outlook {
+            Outlook::Along { heading, .. } if !self.is_walled(take_off.from.position, heading) => {
+                self.look_along(take_off, heading)
+            }
+            Outlook::Between { right, left }
+                if !self.is_walled(take_off.from.position, (right + left).normalize_or_zero()) =>
+            {
+                self.look_between(take_off, right, left)
+            }
+            _ => return,
+        }
+        self.try_landings(take_off);
+    }
+
     /// Whether a wall too tall to jump stands just ahead, as it does at most edges.
     fn is_walled(&self, from: Vec3, heading: Vec2) -> bool {
         let profile = &self.mesh.profile;
         let ahead = from + lift(heading, 0.0) * profile.radius;
-        self.space.around(Aabb::from_points([from, ahead])).is_walled(from, ahead, from.y + profile.apex())
+        self.space.is_walled(from, ahead, from.y + profile.apex())
     }
 
-    /// The space in which floors may be landed on, given some points that bound it sideways.
-    fn landing_space(&self, from: Vec3, points: impl IntoIterator<Item = Vec2>) -> Aabb {
-        let mut area =
-            Aabb::from_points(points.into_iter().chain([Vec2::ZERO]).map(|offset| from + lift(offset, 0.0)));
-        area.min.y -= self.mesh.profile.drop.max(self.mesh.profile.jump_height);
-        area.max.y += self.mesh.profile.step.max(self.mesh.profile.jump_height);
-        area
-    }
-
-    fn look_along(&mut self, from: Spot, heading: Vec2, is_long_edge: bool) {
-        if self.is_walled(from.position, heading) {
-            return;
-        }
+    fn look_along(&mut self, &TakeOff { from, ref area, .. }: &TakeOff, heading: Vec2) {
         let (mesh, start, cell) = (self.mesh, from.position.xz(), self.mesh.grid.cell);
-        mesh.for_each_polygon_in(
-            &self.landing_space(from.position, [heading * self.space.reach]),
-            |polygon, bounds| {
-                let shape = &mesh.network.shapes[polygon];
-                // On a floor that goes on beneath, the body lands once it has cleared the edge.
-                let beneath = bounds.min.y < from.position.y - mesh.profile.step;
-                let least = if beneath { LIP * cell + mesh.profile.radius } else { cell };
-                let mut over = Clip { from: least - INSET * cell, to: self.space.reach };
-                for (a, b) in edges(&shape.corners) {
-                    over.keep((b - a).xz().perp_dot(start - a.xz()), (b - a).xz().perp_dot(heading));
-                }
-                if !over.is_empty() {
-                    let distance = (over.from + INSET * cell).min(over.from.midpoint(over.to));
-                    self.landings
-                        .push((distance, mesh.spot(polygon, shape.on_floor(start + heading * distance))));
-                }
-            },
-        );
-        self.try_landings(from, is_long_edge);
+        mesh.for_each_polygon_in(area, |polygon, bounds| {
+            let shape = &mesh.network.shapes[polygon];
+            // On a floor that goes on beneath, the body lands once it has cleared the edge.
+            let beneath = bounds.min.y < from.position.y - mesh.profile.step;
+            let least = if beneath { LIP * cell + mesh.profile.radius } else { cell };
+            let mut over = Clip { from: least - INSET * cell, to: self.space.reach };
+            for (a, b) in edges(&shape.corners) {
+                over.keep((b - a).xz().perp_dot(start - a.xz()), (b - a).xz().perp_dot(heading));
+            }
+            if !over.is_empty() {
+                let distance = (over.from + INSET * cell).min(over.from.midpoint(over.to));
+                self.landings
+                    .push((distance, mesh.spot(polygon, shape.on_floor(start + heading * distance))));
+            }
+        });
     }
 
     /// From a corner that juts out, looks for floors that lie off neither of its edges.
-    fn look_between(&mut self, from: Spot, right: Vec2, left: Vec2) {
-        let middle = (right + left).normalize_or_zero();
-        if self.is_walled(from.position, middle) {
-            return;
-        }
+    fn look_between(&mut self, &TakeOff { from, ref area, .. }: &TakeOff, right: Vec2, left: Vec2) {
         let (mesh, start, reach) = (self.mesh, from.position.xz(), self.space.reach);
-        let area =
-            self.landing_space(from.position, [right, middle * 1.42, left].map(|heading| heading * reach));
         let mut nearest: SmallVec<[(u32, f32, Spot); 8]> = SmallVec::new();
-        mesh.for_each_polygon_in(&area, |polygon, _| {
+        mesh.for_each_polygon_in(area, |polygon, _| {
             let (shape, patch) = (&mesh.network.shapes[polygon], mesh.network.hubs[polygon].patch);
             let at = nearest_in(&shape.corners, start);
             let candidate = (patch, at.distance(start), mesh.spot(polygon, shape.on_floor(at)));
@@ -144,7 +103,6 @@ impl Finder<'_> {
                 self.landings.push((distance, spot));
             }
         }
-        self.try_landings(from, false);
     }
 
     fn patch(&self, spot: Spot) -> u32 {
@@ -152,7 +110,7 @@ impl Finder<'_> {
     }
 
     /// Adds a drop or else a jump, unless much the same is known. Returns whether there is one.
-    fn try_crossing(&mut self, nearby: &Nearby, from: Spot, to: Spot) -> bool {
+    fn try_crossing(&mut self, nearby: &Nearby, from: Spot, to: Spot, take_off: u32) -> bool {
         let (profile, cell) = (&self.mesh.profile, self.mesh.grid.cell);
         let same = |a: Spot, b: Spot| {
             a.position.distance_squared(b.position) <= (SAME_PLACE * cell).powi(2)
@@ -172,12 +130,13 @@ impl Finder<'_> {
         else {
             return false;
         };
-        self.found.push(Found { from, to, action, region: nearby.region(&track) });
+        self.found.push(Found { from, to, action, region: nearby.region(&track), take_off, gate: None });
         true
     }
 
     /// Tries the nearest landing at each height, and stops at one that is level with the take-off.
-    fn try_landings(&mut self, from: Spot, is_long_edge: bool) {
+    fn try_landings(&mut self, &TakeOff { from, number, outlook, .. }: &TakeOff) {
+        let is_long_edge = matches!(outlook, Outlook::Along { is_long_edge: true, .. });
         let (profile, cell) = (&self.mesh.profile, self.mesh.grid.cell);
         let mut landings = std::mem::take(&mut self.landings);
         let beyond_a_wall = profile.radius + 1.5 * LIP * cell;
@@ -201,8 +160,8 @@ impl Finder<'_> {
             let mut feet = Aabb::from_points([from.position, to.position]);
             feet.max.y += profile.apex();
             let nearby = self.space.around(feet);
-            let leads_there = self.try_crossing(&nearby, from, to);
-            self.try_crossing(&nearby, to, from);
+            let leads_there = self.try_crossing(&nearby, from, to, number);
+            self.try_crossing(&nearby, to, from, number);
             if (is_level && leads_there) || tried.len() == MOST_LANDINGS {
                 break;
             }

@@ -34,13 +34,25 @@ pub(super) struct Nearby<'a> {
 }
 
 impl Space {
-    pub fn new(mesh: &NavMesh, world: &World, key: TileKey) -> Self {
-        let (grid, profile) = (&mesh.grid, &mesh.profile);
+    /// The furthest that a crossing goes sideways, in world units.
+    pub fn reach(mesh: &NavMesh) -> f32 {
+        let profile = &mesh.profile;
         let furthest = profile.jump_reach(-profile.drop).filter(|_| profile.can_jump).unwrap_or(0.0);
-        let reach = furthest.max(3.0 * profile.radius).min(grid.tile_size() * 0.6);
-        let (area, frame) = (grid.tile_bounds(key, reach + profile.radius), grid.frame(key));
+        furthest.max(3.0 * profile.radius).min(mesh.grid.tile_size() * 0.6)
+    }
+
+    /// All that a body may touch on a crossing of this tile.
+    pub fn extent(mesh: &NavMesh, key: TileKey) -> Aabb {
+        mesh.grid.tile_bounds(key, Self::reach(mesh) + mesh.profile.radius)
+    }
+
+    /// Holds what the body may touch while its feet are over `ground`.
+    pub fn new(mesh: &NavMesh, world: &World, key: TileKey, ground: Aabb) -> Self {
+        let (grid, profile) = (&mesh.grid, &mesh.profile);
+        let (area, frame, reach) = (Self::extent(mesh, key), grid.frame(key), Self::reach(mesh));
+        let touched = ground.grown(Vec3::splat(profile.radius + grid.cell).with_y(f32::INFINITY));
         let mut pieces = Pieces::default();
-        pieces.gather(world, &area, grid, frame);
+        pieces.gather(world, &area.intersection(touched), grid, frame);
         let bounds = pieces.list.iter().map(|piece| piece.bounds).collect();
         let corner = frame.to_cells(area.min.with_y(0.0)).xz();
         let buckets = Buckets::new(corner, (area.max.x - area.min.x) / grid.cell, bounds);
@@ -65,6 +77,22 @@ impl Space {
         let mut pieces = SmallVec::new();
         self.buckets.for_each_in(&area, |index, _| pieces.push(&self.pieces.list[index]));
         Nearby { space: self, pieces }
+    }
+
+    /// Whether one upright wall bars the line from `a` to `b` at every height of the feet up to `top`.
+    pub fn is_walled(&self, a: Vec3, b: Vec3, top: f32) -> bool {
+        let (a, b, top) = (self.frame.to_cells(a), self.frame.to_cells(b), top / self.frame.cell);
+        let radius = self.radius / 2.0;
+        // Only a box that spans both heights touches this one, which may be upside down.
+        let area =
+            Aabb { min: (a.min(b) - radius).with_y(top), max: (a.max(b) + radius).with_y(a.y + self.height) };
+        let mut is_walled = false;
+        self.buckets.for_each_in(&area, |index, _| {
+            let piece = &self.pieces.list[index];
+            is_walled = is_walled
+                || (piece.is_prism() && piece.role.is_solid() && self.meets(piece, a, b, radius, 0.0));
+        });
+        is_walled
     }
 
     /// The bounds of every truss, in world space, lowest first.
@@ -142,17 +170,6 @@ impl Nearby<'_> {
     pub fn region(&self, track: &[Vec3]) -> Option<Name> {
         let piece = self.first_met(track, |piece| piece.role == Role::Label)?;
         self.space.pieces.name(piece.label).cloned()
-    }
-
-    /// Whether one upright wall bars the line from `a` to `b` at every height of the feet up to `top`.
-    pub fn is_walled(&self, a: Vec3, b: Vec3, top: f32) -> bool {
-        let space = self.space;
-        let (a, b, top) = (space.frame.to_cells(a), space.frame.to_cells(b), top / space.frame.cell);
-        self.pieces.iter().any(|piece| {
-            let tall =
-                piece.is_prism() && piece.bounds.max.y > top && piece.bounds.min.y < a.y + space.height;
-            tall && piece.role.is_solid() && space.meets(piece, a, b, space.radius / 2.0, 0.0)
-        })
     }
 
     /// The highest that the feet can rise above the line from `a` to `b`, which is level, before the head

@@ -54,8 +54,6 @@ pub(crate) struct Shape {
     pub relief: Relief,
     /// Tells this polygon from an earlier one with its id. Never 0 for one in use.
     pub serial: u32,
-    /// The crossings that end here.
-    pub arrivals: Vec<u32>,
 }
 
 impl Shape {
@@ -65,8 +63,9 @@ impl Shape {
     }
 }
 
-/// All that a search reads of a polygon.
+/// All that a search reads of a polygon, in two cache lines.
 #[derive(Clone, Debug, Default)]
+#[repr(align(64))]
 pub(crate) struct Hub {
     pub area: u32,
     pub patch: u32,
@@ -134,9 +133,11 @@ pub(crate) struct Join {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Network {
-    /// These two are filled and freed together, so a polygon has one id in both.
+    /// These three are filled and freed together, so a polygon has one id in all.
     pub shapes: Slots<Shape>,
     pub hubs: Slots<Hub>,
+    /// The crossings that end in each polygon.
+    pub arrivals: Slots<Vec<u32>>,
     pub gates: Slots<Gate>,
     pub patches: Slots<Patch>,
     pub areas: Vec<Area>,
@@ -193,7 +194,7 @@ impl Network {
     pub fn add_crossing(&mut self, gate: Gate) -> u32 {
         let (id, [from, to]) = (self.add_gate(gate), gate.polygons);
         self.hubs[from].exits.push(Exit { point: gate.ends[0], gate: id, to, action: gate.action, edge: 0 });
-        self.shapes[to].arrivals.push(id);
+        self.arrivals[to].push(id);
         id
     }
 
@@ -211,17 +212,21 @@ impl Network {
         self.gate_serials[id as usize] = 0;
         for polygon in gate.polygons {
             self.hubs[polygon].exits.retain(|exit| exit.gate != id);
-            self.shapes[polygon].arrivals.retain(|&arrival| arrival != id);
+            self.arrivals[polygon].retain(|&arrival| arrival != id);
         }
         self.count_join(&gate, -1);
     }
 
-    /// Removes a polygon whose crossings are already gone.
+    /// Removes a polygon, with all its gates.
     pub fn remove_polygon(&mut self, id: u32) {
         while let Some(exit) = self.hubs[id].exits.last() {
             self.remove_gate(exit.gate);
         }
+        while let Some(&arrival) = self.arrivals[id].last() {
+            self.remove_gate(arrival);
+        }
         self.hubs.remove(id);
+        self.arrivals.remove(id);
         self.shapes.remove(id);
     }
 

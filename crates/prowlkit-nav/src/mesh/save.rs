@@ -15,8 +15,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{NavMesh, Tile};
 use crate::bake::{BakedTile, TileKey};
-use crate::crossings::Found;
-use crate::{Action, AgentProfile};
+use crate::crossings::{Found, Held};
+use crate::{Action, AgentProfile, Spot};
 
 const MAGIC: &[u8; 8] = b"PROWLNAV";
 const VERSION: u32 = 1;
@@ -74,6 +74,7 @@ struct SavedCrossing {
     ends: [(TileKey, u32, Vec3); 2],
     action: Action,
     region: Option<Name>,
+    take_off: u32,
 }
 
 impl NavMesh {
@@ -89,12 +90,10 @@ impl NavMesh {
                 tile.polygons.iter().zip(0..).map(move |(&id, index)| (id, (key, index)))
             })
             .collect();
-        let save_crossing = |&id: &u32| {
-            let gate = &self.network.gates[id];
-            let end =
-                |end: usize| homes.get(&gate.polygons[end]).map(|&(key, index)| (key, index, gate.ends[end]));
-            let region = self.network.areas[gate.area as usize].region.clone();
-            Some(SavedCrossing { ends: [end(0)?, end(1)?], action: gate.action, region })
+        let save_crossing = |&held: &Held| {
+            let Found { from, to, action, region, take_off, .. } = self.recall(held);
+            let end = |end: Spot| homes.get(&end.polygon).map(|&(key, index)| (key, index, end.position));
+            Some(SavedCrossing { ends: [end(from)?, end(to)?], action, region, take_off })
         };
         let body = Body {
             fingerprint: world.fingerprint(),
@@ -137,9 +136,9 @@ impl NavMesh {
         mesh.insert_tiles(body.tiles.into_par_iter().map(prepare).collect());
         for (&owner, crossings) in keys.iter().zip(body.crossings) {
             let found = crossings.into_iter().map(|saved| mesh.restore(owner, saved)).collect::<Option<_>>();
-            mesh.insert_crossings(owner, found.ok_or(LoadError::Damaged)?);
+            mesh.set_crossings(owner, found.ok_or(LoadError::Damaged)?);
         }
-        mesh.finish_change(world, keys.len());
+        mesh.finish_change(world);
         Ok(mesh)
     }
 
@@ -153,7 +152,8 @@ impl NavMesh {
             Action::Jump | Action::Drop => self.profile.can_jump,
             action => action == Action::Climb && self.profile.can_climb,
         };
-        generated.then_some(Found { from: from?, to: to?, action: saved.action, region: saved.region })
+        let SavedCrossing { action, region, take_off, .. } = saved;
+        generated.then_some(Found { from: from?, to: to?, action, region, take_off, gate: None })
     }
 }
 

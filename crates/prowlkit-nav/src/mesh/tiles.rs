@@ -10,6 +10,7 @@ use super::network::{Area, Gate, Hub, Patch, Shape};
 use crate::Action;
 use crate::bake::{BakedTile, Direction, Edge, Grid, TileKey};
 use crate::buckets::Buckets;
+use crate::crossings::Held;
 use crate::flat::{self, edges};
 
 #[derive(Clone, Debug)]
@@ -21,7 +22,7 @@ pub(crate) struct Tile {
     /// The bounds of the polygons.
     pub buckets: Buckets,
     /// The crossings that were found from this tile.
-    pub crossings: Vec<u32>,
+    pub crossings: Vec<Held>,
     borders: [Vec<BorderEdge>; 4],
 }
 
@@ -84,14 +85,18 @@ impl NavMesh {
         }
     }
 
-    /// Removes a tile whose crossings, in and out, are already gone.
-    pub(crate) fn remove_tile(&mut self, key: TileKey) {
-        if let Some(tile) = self.tiles.remove(&key) {
-            for polygon in tile.polygons.into_iter().rev() {
-                self.network.remove_polygon(polygon);
-            }
-            for patch in tile.patches {
-                self.network.patches.remove(patch);
+    /// Removes tiles, with every crossing that begins or ends in them. `around` are the owners of those.
+    pub(crate) fn remove_tiles(&mut self, keys: &[TileKey], around: &[TileKey]) {
+        let network = &mut self.network;
+        let removed: Vec<Tile> = keys.iter().filter_map(|key| self.tiles.remove(key)).collect();
+        removed.iter().flat_map(|tile| &tile.crossings).for_each(|held| network.remove_gate(held.gate));
+        for tile in removed {
+            tile.polygons.into_iter().rev().for_each(|polygon| network.remove_polygon(polygon));
+            tile.patches.into_iter().for_each(|patch| drop(network.patches.remove(patch)));
+        }
+        for key in around {
+            if let Some(tile) = self.tiles.get_mut(key) {
+                tile.crossings.retain(|held| network.has_kept_gate(held.gate, u32::MAX));
             }
         }
     }
@@ -115,7 +120,8 @@ impl NavMesh {
             let (patch, size) = (tile.patches[local], flat::area(&corners).max(0.0));
             let relief = baked.patches[local].relief.clone();
             network.hubs.insert(Hub { area: areas[local], patch, exits: Default::default() });
-            let id = network.shapes.insert(Shape { corners, relief, serial, arrivals: Vec::new() });
+            network.arrivals.insert(Vec::new());
+            let id = network.shapes.insert(Shape { corners, relief, serial });
             let total = network.patches[patch].area() + size;
             network.patches[patch].polygons.push((id, total));
             tile.polygons.push(id);

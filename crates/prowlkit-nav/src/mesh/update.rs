@@ -138,7 +138,9 @@ impl NavMesh {
     }
 
     pub(crate) fn bake_tiles(&mut self, world: &World, keys: impl IntoIterator<Item = TileKey>) -> bool {
-        let keys: Vec<TileKey> = keys.into_iter().filter(|key| self.backlog.unbaked.remove(key)).collect();
+        let mut keys: Vec<TileKey> =
+            keys.into_iter().filter(|key| self.backlog.unbaked.remove(key)).collect();
+        keys.sort_unstable();
         if !keys.is_empty() {
             self.rebuild(world, &keys, &|_, _| {});
         }
@@ -165,9 +167,7 @@ impl NavMesh {
 
     /// Whether [`update`](Self::update) has nothing to do.
     pub fn is_current(&self, world: &World) -> bool {
-        self.matches(world)
-            && self.landmarks.iter().all(Landmarks::is_settled)
-            && self.backlog.loaded == *world.loaded_space()
+        self.matches(world) && self.backlog.loaded == *world.loaded_space()
     }
 
     pub(super) fn matches(&self, world: &World) -> bool {
@@ -179,12 +179,11 @@ impl NavMesh {
     pub fn update(&mut self, world: &World, max_tiles: usize) -> Update {
         self.notice_changes(world);
         let backlog = &mut self.backlog;
-        let keys: Vec<TileKey> =
+        let mut keys: Vec<TileKey> =
             std::iter::from_fn(|| backlog.stale.pop_first()).take(max_tiles).map(|(_, key)| key).collect();
+        keys.sort_unstable();
         let rebuilt = keys.iter().filter_map(|key| backlog.touched.remove(key)).collect();
-        if keys.is_empty() && !backlog.links_are_stale {
-            self.landmarks.iter_mut().for_each(|landmarks| landmarks.settle(&self.network, 1));
-        } else {
+        if !keys.is_empty() || backlog.links_are_stale {
             self.rebuild(world, &keys, &|_, _| {});
         }
         Update { rebuilt, pending: self.backlog.stale.len() }
@@ -225,12 +224,13 @@ impl NavMesh {
         }
     }
 
-    /// Bakes `keys` afresh, with every crossing that may begin or end in them.
+    /// Bakes `keys`, which are sorted, with every crossing that may begin or end in them.
     fn rebuild(&mut self, world: &World, keys: &[TileKey], progress: Progress) {
         let _span = tracing::info_span!("bake", tiles = keys.len()).entered();
         let crosses = self.profile.can_jump || self.profile.can_climb;
         let around: BTreeSet<TileKey> =
             keys.iter().filter(|_| crosses).flat_map(|key| key.with_neighbours()).collect();
+        let around = Vec::from_iter(around);
         let (done, steps) = (AtomicUsize::new(0), keys.len() + around.len());
         let count_step = || progress(done.fetch_add(1, Ordering::Relaxed) + 1, steps);
 
@@ -240,24 +240,19 @@ impl NavMesh {
             keys.par_iter().with_max_len(1).map(bake).inspect(|_| count_step()).collect();
 
         self.begin_change();
-        for key in &around {
-            let gates = self.tiles.get_mut(key).map(|tile| std::mem::take(&mut tile.crossings));
-            gates.into_iter().flatten().for_each(|gate| self.network.remove_gate(gate));
-        }
-        keys.iter().for_each(|&key| self.remove_tile(key));
+        self.remove_tiles(keys, &around);
         self.insert_tiles(tiles);
 
-        let around: Vec<TileKey> = around.into_iter().collect();
         let found: Vec<_> = around
             .par_iter()
             .with_max_len(1)
-            .map(|&key| crossings::find(self, world, key))
+            .map(|&key| crossings::find(self, world, key, keys))
             .inspect(|_| count_step())
             .collect();
         for (key, found) in around.into_iter().zip(found) {
-            self.insert_crossings(key, found);
+            self.set_crossings(key, found);
         }
-        self.finish_change(world, keys.len());
+        self.finish_change(world);
     }
 
     /// Takes out the links, which may end anywhere, and forgets what was worked out from the old state.
@@ -270,12 +265,12 @@ impl NavMesh {
         }
     }
 
-    pub(super) fn finish_change(&mut self, world: &World, tiles: usize) {
+    pub(super) fn finish_change(&mut self, world: &World) {
         self.backlog.links_are_stale = false;
         self.insert_links(world);
         let new_gates = std::mem::take(&mut self.network.new_gates);
         for landmarks in &mut self.landmarks {
-            landmarks.follow(&self.network, &new_gates, tiles, self.grid.tile_size());
+            landmarks.follow(&self.network, &new_gates, self.grid.tile_size());
         }
     }
 }

@@ -132,7 +132,7 @@ impl NavMesh {
     /// Every jump, drop, climb and link.
     pub fn crossings(&self) -> impl Iterator<Item = Crossing> {
         let generated = self.sorted_tiles().into_iter().flat_map(|(_, tile)| &tile.crossings);
-        generated.chain(&self.link_gates).map(|&id| {
+        generated.map(|held| &held.gate).chain(&self.link_gates).map(|&id| {
             let gate = &self.network.gates[id];
             let [from_polygon, to_polygon] = gate.polygons;
             Crossing {

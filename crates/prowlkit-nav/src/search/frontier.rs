@@ -271,14 +271,11 @@ fn run<S: Simd>(_simd: S, frontier: &mut Frontier, query: &Query, budget: &mut u
         }
         *budget -= 1;
         if step.polygon == query.goal.polygon {
-            let (spent, ahead) = match target {
-                Some(_) => (
-                    spent + step.point.distance(query.goal.position) * price,
-                    query.landmarks.slack * query.prices.least_share,
-                ),
-                None => (frontier.sights[index as usize].cost_to(query.goal.position, price), 0.0),
+            let spent = match target {
+                Some(_) => spent + step.point.distance(query.goal.position) * price,
+                None => frontier.sights[index as usize].cost_to(query.goal.position, price),
             };
-            frontier.push(Visit { spent, ahead, parent: index, step: Step { gate: NO_GATE, ..step } });
+            frontier.push(Visit { spent, ahead: 0.0, parent: index, step: Step { gate: NO_GATE, ..step } });
         }
         match &target {
             Some(_) if query.shortcuts.is_some_and(|known| known(step.polygon)) => {

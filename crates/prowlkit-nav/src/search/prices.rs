@@ -117,14 +117,14 @@ impl Prices {
                     .iter()
                     .filter(|exit| exit.action != crate::Action::Walk)
                     .map(|exit| exit.gate);
-                self.closed_gates.extend(
-                    leaving.chain(network.shapes[polygon].arrivals.iter().copied()).filter(|&id| {
+                self.closed_gates.extend(leaving.chain(network.arrivals[polygon].iter().copied()).filter(
+                    |&id| {
                         let (gate, label) = (&network.gates[id], Some(&closure.label));
                         let area = &network.areas[gate.area as usize];
                         (area.name == closure.label || area.region.as_ref() == label)
                             && gate.ends.into_iter().any(near)
-                    }),
-                );
+                    },
+                ));
             },
         );
 

@@ -3,7 +3,7 @@
 use prowlkit_nav::{
     AgentProfile, LoadError, NavMesh, PathError, PathEvent, PathOptions, PathWatch, Rng, SaveError,
 };
-use prowlkit_world::{Link, Quat, Vec3};
+use prowlkit_world::{Link, Quat, Solid, Vec3};
 
 use crate::yard::{Yard, agent, costs, v, walker};
 
@@ -74,6 +74,25 @@ fn an_edited_world_gives_the_navmesh_of_a_fresh_bake() {
             while mesh.update(&yard.world, 2).pending > 0 {}
             assert_same_answers(&mesh, &yard.bake(&AgentProfile::studs()), &mut rng);
         }
+    }
+}
+
+#[test]
+fn far_paths_stay_those_of_a_fresh_bake_through_many_small_changes() {
+    for seed in 0..4 {
+        let mut rng = Rng::with_seed(seed);
+        let mut yard = Yard::cluttered(&mut rng, 220.0, 500);
+        let profile = AgentProfile { can_climb: seed % 2 == 1, ..AgentProfile::studs() };
+        let mut mesh = yard.bake(&profile);
+        for _ in 0..30 {
+            let ids: Vec<_> =
+                yard.world.solids().filter(|(_, solid)| solid.name != "Floor").map(|(id, _)| id).collect();
+            yard.world.remove_solid(ids[rng.usize(..ids.len())]);
+            yard.add(Solid { climbable: rng.u8(..4) == 0, ..yard.clutter(&mut rng, 220.0) });
+            mesh.update(&yard.world, 3);
+        }
+        mesh.update(&yard.world, usize::MAX);
+        assert_same_answers(&mesh, &yard.bake(&profile), &mut rng);
     }
 }
 
@@ -189,6 +208,6 @@ fn a_file_that_is_cut_off_damaged_newer_or_of_another_level_is_refused_by_name()
     assert_eq!(refusal(&changed(0), &yard), LoadError::NotANavMesh);
     assert_eq!(refusal(&changed(8), &yard), LoadError::UnknownVersion { found: 2 });
     assert_eq!(refusal(&changed(22), &yard), LoadError::Damaged);
-    yard.add(prowlkit_world::Solid::block("Crate", Vec3::ZERO, Vec3::ONE));
+    yard.add(Solid::block("Crate", Vec3::ZERO, Vec3::ONE));
     assert_eq!(refusal(&bytes, &yard), LoadError::OtherLevel);
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::{Distances, LANES, Landmarks, Port, ports, quanta};
+use super::{FRACTION_BITS, Fine, LANES, Landmarks, for_each_way, sides};
 use crate::bake::root;
 use crate::mesh::Network;
 
@@ -11,80 +11,73 @@ use crate::mesh::Network;
 const ROUND: usize = 4;
 /// A connected set of fewer gates than this is searched quickly enough with no landmarks.
 const FEWEST_GATES: u32 = 48;
-/// The longest route that can be measured, in widths of the level.
-const ROUGH_REACH: f32 = 48.0;
-/// How much further than the rough search went a distance may be. Longer ones only bound more loosely.
-const SPARE_REACH: f32 = 1.4;
+/// How much further than the furthest gate a distance may come to be. Longer ones only bound more loosely.
+const SPARE_REACH: f32 = 2.0;
+/// The share of a usual edge's cost within which gates are searched from together.
+const BAND: f32 = 0.5;
 
 /// The gates as a plain undirected graph.
 struct Graph {
     first_edge: Vec<u32>,
-    edges: Vec<(u32, u16)>,
-    /// What each edge costs, before it is rounded.
-    costs: Vec<f32>,
+    /// The gate at the other end, and the cost.
+    edges: Vec<(u32, f32)>,
+    band: f32,
 }
 
 impl Graph {
     fn new(network: &Network, prices: &[f32]) -> Self {
-        let ports: Vec<Vec<Port>> = (0..network.hubs.extent() as u32)
-            .into_par_iter()
-            .map(|id| ports(network, prices, id).to_vec())
-            .collect();
-        let mut graph = Self { first_edge: vec![0], edges: Vec::new(), costs: Vec::new() };
+        let (mut first_edge, mut edges, mut total) = (vec![0], Vec::new(), 0.0);
         for gate in 0..network.gates.extent() as u32 {
-            let [first, second] = network.gates[gate].polygons;
-            for ports in [first, second]
-                .iter()
-                .take(1 + usize::from(first != second))
-                .map(|&polygon| &ports[polygon as usize])
-            {
-                for port in ports.iter().filter(|port| port.gate == gate) {
-                    for (other, cost) in
-                        ports.iter().filter_map(|other| Some((other.gate, port.way_to(other)?)))
-                    {
-                        graph.edges.push((other, 0));
-                        graph.costs.push(cost);
-                    }
-                }
+            for polygon in sides(network, gate) {
+                for_each_way(network, prices, gate, polygon, |other, cost| {
+                    edges.push((other, cost));
+                    total += f64::from(cost);
+                });
             }
-            graph.first_edge.push(graph.edges.len() as u32);
+            first_edge.push(edges.len() as u32);
         }
-        graph
-    }
-
-    fn round_edges(&mut self, round: impl Fn(f32) -> u16) {
-        self.edges.iter_mut().zip(&self.costs).for_each(|((_, way), &cost)| *way = round(cost));
+        Self { first_edge, band: BAND * (total / edges.len().max(1) as f64) as f32, edges }
     }
 
     #[inline]
-    fn edges_of(&self, gate: u32) -> &[(u32, u16)] {
+    fn edges_of(&self, gate: u32) -> &[(u32, f32)] {
         &self.edges[self.first_edge[gate as usize] as usize..self.first_edge[gate as usize + 1] as usize]
     }
 
-    /// Each gate's distance from the nearest source. Buckets stand in for a heap, as distances are small.
-    fn distances_from(&self, sources: &[u32]) -> Vec<u16> {
-        const BUCKET_BITS: u32 = 6;
-        const END: u32 = u32::MAX;
-        let mut distances = vec![u16::MAX; self.first_edge.len() - 1];
-        let mut heads = [END; 1 << (16 - BUCKET_BITS)];
-        let mut entries: Vec<(u32, u16, u32)> = Vec::with_capacity(distances.len() * 2);
-        for &gate in sources {
-            distances[gate as usize] = 0;
-            entries.push((gate, 0, std::mem::replace(&mut heads[0], entries.len() as u32)));
-        }
-        for bucket in 0..heads.len() {
-            while let Some(&(gate, distance, next)) = entries.get(heads[bucket] as usize) {
-                heads[bucket] = next;
-                if distance != distances[gate as usize] {
-                    continue;
-                }
+    /// Each gate's distance from the nearest source.
+    ///
+    /// All open gates within `band` of the nearest are taken in one batch, with no branch on what is read.
+    /// A few are then taken twice, but the processor can wait for many of them at once.
+    fn distances_from(&self, sources: &[u32]) -> Vec<f32> {
+        let mut distances = vec![f32::INFINITY; self.first_edge.len() - 1];
+        sources.iter().for_each(|&gate| distances[gate as usize] = 0.0);
+        let mut open: Vec<(u32, f32)> = sources.iter().map(|&gate| (gate, 0.0)).collect();
+        let (mut batch, mut count) = (Vec::new(), open.len());
+        while let Some(nearest) = open[..count].iter().map(|&(_, distance)| distance.to_bits()).min() {
+            let limit = f32::from_bits(nearest) + self.band;
+            batch.resize(batch.len().max(count), (0, 0.0));
+            let (mut taken, mut left) = (0, 0);
+            for index in 0..count {
+                let entry @ (gate, distance) = open[index];
+                let is_current = distance == distances[gate as usize];
+                (batch[taken], open[left]) = (entry, entry);
+                taken += usize::from(is_current & (distance <= limit));
+                left += usize::from(is_current & (distance > limit));
+            }
+            // Reading each gate's first edge brings the rest into the cache.
+            let room = batch[..taken].iter().fold(left, |room, &(gate, _)| {
+                let edges = self.edges_of(gate);
+                std::hint::black_box(edges.first().copied());
+                room + edges.len()
+            });
+            open.resize(open.len().max(room), (0, 0.0));
+            count = left;
+            for &(gate, distance) in &batch[..taken] {
                 for &(other, way) in self.edges_of(gate) {
-                    let reached = distance.saturating_add(way);
-                    if reached < distances[other as usize] {
-                        distances[other as usize] = reached;
-                        let head = &mut heads[usize::from(reached >> BUCKET_BITS)];
-                        entries.push((other, reached, std::mem::replace(head, entries.len() as u32)));
-                    }
+                    let (reached, known) = (distance + way, &mut distances[other as usize]);
+                    open[count] = (other, reached);
+                    count += usize::from(reached < *known);
+                    *known = f32::from_bits(reached.to_bits().min(known.to_bits()));
                 }
             }
         }
@@ -114,26 +107,19 @@ impl Landmarks {
         let _span = tracing::info_span!("landmarks").entered();
         let points: Vec<Vec3> =
             (0..network.gates.extent() as u32).map(|gate| network.gates[gate].ends[1]).collect();
-        let span = prowlkit_world::Aabb::from_points(points.iter().copied()).size().length().min(1e9);
-        let mut graph = Graph::new(network, &self.prices);
+        let graph = Graph::new(network, &self.prices);
         let components = graph.large_components();
-
-        // What each edge loses to rounding adds up, so a rough search finds the finest quantum that will do.
-        let rough = span.max(tile_size) * ROUGH_REACH / f32::from(u16::MAX);
-        graph.round_edges(|cost| quanta(cost, rough).saturating_add(1));
         let mut remoteness =
             graph.distances_from(&components.iter().map(|gates| gates[0]).collect::<Vec<_>>());
-        let furthest = components.iter().flatten().map(|&gate| remoteness[gate as usize]).max().unwrap_or(0);
-        let quantum = (f32::from(furthest) * rough).max(tile_size) * SPARE_REACH / f32::from(u16::MAX);
-        graph.round_edges(|cost| quanta(cost, quantum));
+        let furthest =
+            components.iter().flatten().map(|&gate| remoteness[gate as usize]).fold(tile_size, f32::max);
 
-        let mut lanes: Vec<Vec<u16>> = Vec::with_capacity(LANES);
+        let mut lanes: Vec<Vec<f32>> = Vec::with_capacity(LANES);
         while lanes.len() < LANES {
-            let (mut sources, unit) =
-                (vec![Vec::new(); ROUND], if lanes.is_empty() { rough } else { quantum });
+            let mut sources = vec![Vec::new(); ROUND];
             for gates in &components {
                 let mut left: Vec<f32> =
-                    gates.iter().map(|&gate| (f32::from(remoteness[gate as usize]) * unit).powi(2)).collect();
+                    gates.iter().map(|&gate| remoteness[gate as usize].powi(2)).collect();
                 for sources in &mut sources {
                     let furthest = (0..left.len())
                         .fold(0, |best, index| if left[index] > left[best] { index } else { best });
@@ -145,18 +131,21 @@ impl Landmarks {
                 }
             }
             if lanes.is_empty() {
-                remoteness.fill(u16::MAX);
+                remoteness.fill(f32::INFINITY);
             }
             lanes.par_extend(sources.par_iter().map(|sources| graph.distances_from(sources)));
             for lane in &lanes[lanes.len() - ROUND..] {
                 remoteness.iter_mut().zip(lane).for_each(|(least, &distance)| *least = distance.min(*least));
             }
         }
-        self.distances = (0..points.len())
-            .into_par_iter()
-            .map(|gate| Distances(std::array::from_fn(|lane| lanes[lane][gate])))
-            .collect();
-        (self.quantum, self.chosen_among, self.slack) = (quantum, network.gates.len(), 0.0);
-        self.unmended.clear();
+
+        self.quantum = furthest * SPARE_REACH / f32::from(u16::MAX);
+        let (per_cost, most) =
+            ((1 << FRACTION_BITS) as f32 / self.quantum, (u32::from(u16::MAX) << FRACTION_BITS) as f32);
+        let measure =
+            |gate: usize| Fine(std::array::from_fn(|lane| (lanes[lane][gate] * per_cost).min(most) as u32));
+        (self.distances, self.fractions) =
+            (0..points.len()).into_par_iter().map(|gate| measure(gate).split()).unzip();
+        (self.worth, self.chosen_among) = (self.quantum, network.gates.len());
     }
 }

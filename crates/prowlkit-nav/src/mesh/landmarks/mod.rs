@@ -1,31 +1,21 @@
 //! Lower bounds on the cost between any two gates, from their distances to a few far-flung landmarks.
 //! Distances are measured at one set of costs. They bound a query with other costs too, but more loosely.
-//!
-//! The bounds hold as long as neighbouring gates' distances differ by no more than the way between them.
-//! Removing a gate cannot break that. Adding one can, and is mended by lowering distances outward from it,
-//! a budget at a time; until that is done, searches go on for `slack` past their first answer.
 
 mod choose;
+mod mend;
 
-use std::collections::VecDeque;
-
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u16x32};
-use fearless_simd_macros::simd;
 use glam::Vec3;
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
-use super::{NavMesh, Network};
+use self::mend::Waiting;
+use super::{Exit, NavMesh, Network};
 use crate::{Action, Costs};
 
 const LANES: usize = 32;
-/// Polygons mended for each tile that is rebuilt.
-const MENDING_BUDGET: usize = 256;
 /// The most sets of costs that a navmesh is prepared for, beside the default one.
 const MOST_PREPARED: usize = 8;
 /// Dearer ground is measured at this price, so that distances keep their precision.
 const DEAREST: f32 = 16.0;
+const FRACTION_BITS: u32 = u8::BITS;
 const UNKNOWN: Distances = Distances([u16::MAX; LANES]);
 
 /// One gate's distance to each landmark: a cache line, and one or two vector registers.
@@ -35,11 +25,6 @@ struct Distances([u16; LANES]);
 
 impl Distances {
     #[inline(always)]
-    fn load<S: Simd>(&self, simd: S) -> u16x32<S> {
-        u16x32::load_array(simd, self.0)
-    }
-
-    #[inline(always)]
     fn zip(&self, other: &Self, combine: impl Fn(u16, u16) -> u16) -> Self {
         Self(std::array::from_fn(|lane| combine(self.0[lane], other.0[lane])))
     }
@@ -47,6 +32,26 @@ impl Distances {
     #[inline(always)]
     fn greatest(&self) -> u16 {
         self.0.into_iter().fold(0, u16::max)
+    }
+}
+
+type Fractions = [u8; LANES];
+
+/// One gate's distances with their fractions, in fixed point.
+struct Fine([u32; LANES]);
+
+impl Fine {
+    #[inline(always)]
+    fn join(whole: &Distances, fractions: &Fractions) -> Self {
+        Self(std::array::from_fn(|lane| {
+            u32::from(whole.0[lane]) << FRACTION_BITS | u32::from(fractions[lane])
+        }))
+    }
+
+    #[inline(always)]
+    fn split(&self) -> (Distances, Fractions) {
+        let whole = std::array::from_fn(|lane| (self.0[lane] >> FRACTION_BITS) as u16);
+        (Distances(whole), std::array::from_fn(|lane| self.0[lane] as u8))
     }
 }
 
@@ -62,61 +67,50 @@ pub(crate) struct Landmarks {
     pub costs: Costs,
     /// The price at which each area is measured.
     pub prices: Vec<f32>,
+    /// For each gate, in whole quanta.
     distances: Vec<Distances>,
-    /// The length that one unit of distance stands for.
+    /// The rest of them. Only mending reads it, where rounding would add up.
+    fractions: Vec<Fractions>,
+    /// The cost that one unit of distance was measured as, and the cost that it is sure to stand for now.
     quantum: f32,
+    worth: f32,
     /// How many gates there were when the landmarks were chosen.
     chosen_among: usize,
-    unmended: VecDeque<u32>,
-    /// By how much a bound may be too high, while polygons are unmended.
-    pub slack: f32,
+    /// Empty between changes, and kept for its memory.
+    waiting: Waiting,
 }
 
-/// A gate as seen from inside one polygon.
-#[derive(Clone, Copy)]
-struct Port {
-    gate: u32,
-    point: Vec3,
-    /// What the polygon costs, and a crossing that sets off here.
-    price: f32,
-    onward: f32,
-    enters: bool,
-    leaves: bool,
-}
-
-fn ports(network: &Network, prices: &[f32], polygon: u32) -> SmallVec<[Port; 16]> {
-    let price = prices.get(network.hubs[polygon].area as usize).copied().unwrap_or_default();
-    let exits = network.hubs[polygon].exits.iter().map(|exit| {
-        let walked = exit.action == Action::Walk;
-        let gate = || &network.gates[exit.gate];
-        let onward = if walked { 0.0 } else { gate().length() * prices[gate().area as usize] };
-        Port { gate: exit.gate, point: exit.point, price, onward, enters: walked, leaves: true }
-    });
-    let arrive = |&gate: &u32| Port {
-        gate,
-        point: network.gates[gate].ends[1],
-        price,
-        onward: 0.0,
-        enters: true,
-        leaves: false,
+/// Visits each gate that one polygon joins to `gate`, with the cost between them, whichever way it can be gone.
+#[inline(always)]
+fn for_each_way(network: &Network, prices: &[f32], gate: u32, polygon: u32, mut visit: impl FnMut(u32, f32)) {
+    let (hub, arrivals) = (&network.hubs[polygon], &network.arrivals[polygon]);
+    let price = prices.get(hub.area as usize).copied().unwrap_or_default();
+    // What a crossing costs, from where it sets off.
+    let onward = |exit: &Exit| match exit.action {
+        Action::Walk => 0.0,
+        _ => network.gates[exit.gate].length() * prices[network.gates[exit.gate].area as usize],
     };
-    exits.chain(network.shapes[polygon].arrivals.iter().map(arrive)).collect()
-}
-
-impl Port {
-    /// The cost between two ports, whichever way it can be gone.
-    #[inline]
-    fn way_to(&self, other: &Port) -> Option<f32> {
-        let joined =
-            self.gate != other.gate && ((self.enters && other.leaves) || (other.enters && self.leaves));
-        joined.then(|| self.point.distance(other.point) * self.price + self.onward + other.onward)
+    let others = || hub.exits.iter().filter(|exit| exit.gate != gate);
+    if let Some(own) = hub.exits.iter().find(|exit| exit.gate == gate) {
+        let (own_onward, is_walked) = (onward(own), own.action == Action::Walk);
+        for other in others().filter(|other| is_walked || other.action == Action::Walk) {
+            visit(other.gate, own.point.distance(other.point) * price + own_onward + onward(other));
+        }
+        for &arrival in arrivals.iter().filter(|&&arrival| arrival != gate) {
+            visit(arrival, own.point.distance(network.gates[arrival].ends[1]) * price + own_onward);
+        }
+    }
+    if arrivals.contains(&gate) {
+        let point = network.gates[gate].ends[1];
+        others().for_each(|other| visit(other.gate, point.distance(other.point) * price + onward(other)));
     }
 }
 
-/// A cost in whole quanta, rounded down.
-#[inline]
-fn quanta(cost: f32, quantum: f32) -> u16 {
-    (cost / quantum) as u16
+/// The one or two polygons that a gate touches.
+#[inline(always)]
+fn sides(network: &Network, gate: u32) -> impl Iterator<Item = u32> {
+    let [first, second] = network.gates[gate].polygons;
+    [first, second].into_iter().take(1 + usize::from(first != second))
 }
 
 impl NavMesh {
@@ -138,14 +132,17 @@ impl Landmarks {
     pub fn target(&self, network: &Network, polygon: u32, goal: Vec3) -> Target {
         let mut target = Target { most: UNKNOWN, least: Distances([0; LANES]) };
         let per_length = self.prices[network.hubs[polygon].area as usize] / self.quantum;
-        let arrivals =
-            network.shapes[polygon].arrivals.iter().map(|&gate| (gate, network.gates[gate].ends[1]));
+        let arrivals = network.arrivals[polygon].iter().map(|&gate| (gate, network.gates[gate].ends[1]));
         for (gate, point) in network.portals(polygon).map(|exit| (exit.gate, exit.point)).chain(arrivals) {
             let (known, rest) = (&self.distances[gate as usize], (point.distance(goal) * per_length) as u16);
             target.most = target.most.zip(known, |most, known| most.min(known.saturating_add(rest)));
             target.least = target.least.zip(known, |least, known| least.max(known.saturating_sub(rest)));
         }
-        target
+        // Every distance was rounded down, by less than one.
+        Target {
+            most: Distances(target.most.0.map(|most| most.saturating_sub(1))),
+            least: Distances(target.least.0.map(|least| least.saturating_add(1))),
+        }
     }
 
     /// A lower bound on the cost from a gate to a target, at its own prices.
@@ -154,108 +151,11 @@ impl Landmarks {
         let known = &self.distances[gate as usize];
         let (short_of, beyond) =
             (target.most.zip(known, u16::saturating_sub), known.zip(&target.least, u16::saturating_sub));
-        f32::from(short_of.zip(&beyond, u16::max).greatest()) * self.quantum
-    }
-
-    pub fn is_settled(&self) -> bool {
-        self.unmended.is_empty()
+        f32::from(short_of.zip(&beyond, u16::max).greatest()) * self.worth
     }
 
     fn price_new_areas(&mut self, network: &Network) {
         let new = &network.areas[self.prices.len()..];
         self.prices.extend(new.iter().map(|area| area.price(&self.costs).min(DEAREST)));
-    }
-
-    /// Takes in the gates that came with a change to `tiles` tiles.
-    pub(super) fn follow(&mut self, network: &Network, new_gates: &[u32], tiles: usize, tile_size: f32) {
-        self.price_new_areas(network);
-        if network.gates.len() > self.chosen_among * 3 / 2 || new_gates.len() > network.gates.len() / 2 {
-            return self.choose(network, tile_size);
-        }
-        self.distances.resize(network.gates.extent(), UNKNOWN);
-        let mut near: Vec<u32> = new_gates.iter().flat_map(|&gate| network.gates[gate].polygons).collect();
-        near.sort_unstable();
-        near.dedup();
-        new_gates.iter().for_each(|&gate| self.distances[gate as usize] = UNKNOWN);
-
-        // The new gates must be exact at once. The older ones that they lower wait their turn.
-        let mut waiting: VecDeque<usize> = (0..near.len()).collect();
-        let mut is_waiting = vec![true; near.len()];
-        let mut before: FxHashMap<u32, Distances> = FxHashMap::default();
-        let mut unmended = Vec::new();
-        while let Some(index) = waiting.pop_front() {
-            is_waiting[index] = false;
-            let mut lowered = |gate, old: &Distances, beyond| match near.binary_search(&beyond) {
-                Ok(next) if !std::mem::replace(&mut is_waiting[next], true) => waiting.push_back(next),
-                Ok(_) => {}
-                Err(_) => drop(before.entry(gate).or_insert_with(|| {
-                    unmended.push(beyond);
-                    *old
-                })),
-            };
-            dispatch!(Level::new(), simd => self.mend(simd, network, near[index], &mut lowered));
-        }
-        self.unmended.extend(unmended);
-        let fall = |(&gate, old): (&u32, &Distances)| {
-            old.zip(&self.distances[gate as usize], u16::saturating_sub).greatest()
-        };
-        self.slack += f32::from(before.iter().map(fall).max().unwrap_or(0)) * self.quantum;
-        // A slack this wide would cost every search more than mending everything now.
-        self.settle(network, if self.slack > tile_size / 2.0 { usize::MAX } else { tiles.max(1) });
-    }
-
-    /// Mends as many polygons as the budget for `tiles` tiles allows.
-    pub(super) fn settle(&mut self, network: &Network, tiles: usize) {
-        if self.unmended.is_empty() {
-            self.slack = 0.0;
-            return;
-        }
-        let (mut unmended, mut is_waiting) = (std::mem::take(&mut self.unmended), FxHashSet::default());
-        unmended.retain(|&polygon| is_waiting.insert(polygon));
-        for _ in 0..tiles.saturating_mul(MENDING_BUDGET) {
-            let Some(polygon) = unmended.pop_front() else { break };
-            is_waiting.remove(&polygon);
-            let mut lowered = |_, _: &Distances, beyond| {
-                if is_waiting.insert(beyond) {
-                    unmended.push_back(beyond);
-                }
-            };
-            dispatch!(Level::new(), simd => self.mend(simd, network, polygon, &mut lowered));
-        }
-        if unmended.is_empty() {
-            self.slack = 0.0;
-        }
-        self.unmended = unmended;
-    }
-
-    /// Lowers each gate of a polygon to what its other gates allow. Reports each one lowered, with what it
-    /// was and the polygon beyond it.
-    #[simd]
-    fn mend<S: Simd>(
-        &mut self,
-        simd: S,
-        network: &Network,
-        polygon: u32,
-        lowered: &mut dyn FnMut(u32, &Distances, u32),
-    ) {
-        let (ports, distances) = (ports(network, &self.prices, polygon), &mut self.distances);
-        let mut again = true;
-        while std::mem::take(&mut again) {
-            for port in &ports {
-                let old = distances[port.gate as usize];
-                let mut new = old.load(simd);
-                for other in &ports {
-                    if let Some(way) = port.way_to(other).map(|way| quanta(way, self.quantum)) {
-                        new = new.min(distances[other.gate as usize].load(simd).min(u16::MAX - way) + way);
-                    }
-                }
-                if new.simd_ne(old.load(simd)).any_true() {
-                    distances[port.gate as usize] = Distances(new.to_array());
-                    let [first, second] = network.gates[port.gate].polygons;
-                    lowered(port.gate, &old, if first == polygon { second } else { first });
-                    again = true;
-                }
-            }
-        }
     }
 }

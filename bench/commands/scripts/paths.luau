@@ -4,7 +4,8 @@ local cast = require("./cast")
 for index, rig in cast.rigs do
 	task.spawn(function()
 		local path = game:GetService("PathfindingService"):CreatePath()
-		local goal = cast.crossroads((index + COLUMNS * math.random(2, 3)) % COUNT)
+		local rows = math.random(2, 3) * if index < COUNT / 2 then 1 else -1
+		local goal = cast.crossroads(index - 1 + COLUMNS * rows)
 		task.wait(math.random() / 2)
 		while true do
 			path:ComputeAsync(rig.HumanoidRootPart.Position, goal)

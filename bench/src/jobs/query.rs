@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use prowlkit_nav::{Costs, NavMesh, PathOptions, Rng};
+use prowlkit_nav::{AgentProfile, Costs, NavMesh, PathOptions, Rng};
 use prowlkit_world::{Aabb, Region, Vec3};
 
 use super::Job;
@@ -32,6 +32,9 @@ pub fn run(level: &Level, options: &Options, report: &mut Report) -> Result<()> 
     }
     let (places, mut rng) = (Places::main_floor(&mesh), Rng::with_seed(options.seed));
 
+    let jumper = NavMesh::bake(&level.world, &AgentProfile { can_jump: true, ..level.agent() })?;
+    Contest { case: "with jumps", mesh: &jumper, ..plain }.run(report)?;
+
     let (muddy, mud) = spread_mud(level, &places, &mut rng)?;
     let unprepared = muddy.navmesh()?;
     let mut prepared = unprepared.clone();
@@ -50,7 +53,7 @@ pub fn run_unreachable(level: &Level, options: &Options, report: &mut Report) ->
     Contest { job: Job::Unreachable, case: "", level, mesh: &level.navmesh()?, mud: &[], options }.run(report)
 }
 
-fn mud_costs() -> Result<Costs> {
+pub(super) fn mud_costs() -> Result<Costs> {
     let mut costs = Costs::default();
     costs.set(MUD, MUD_COST)?;
     Ok(costs)

@@ -60,11 +60,19 @@ pub fn run(level: &Level, options: &Options, report: &mut Report) -> Result<()> 
 
 /// Puts each crate down, times its move, and takes it away.
 fn time_moves(mut world: World, mut mesh: NavMesh, moves: &[[Solid; 2]], timers: &mut [Best]) -> Result<()> {
-    for ([placed, moved], timer) in moves.iter().zip(timers) {
+    let feet = |index: usize| {
+        let bounds = moves[index % moves.len()][0].bounds();
+        bounds.centre().with_y(bounds.min.y)
+    };
+    for (index, ([placed, moved], timer)) in moves.iter().zip(timers).enumerate() {
+        let (from, to) = (feet(index + 1), feet(index + 2));
         let id = world.add_solid(placed.clone())?;
         mesh.update(&world, usize::MAX);
         timer.time(|| {
-            world.move_solid(id, moved.position, Quat::IDENTITY).map(|()| mesh.update(&world, usize::MAX))
+            world.move_solid(id, moved.position, Quat::IDENTITY)?;
+            mesh.update(&world, usize::MAX);
+            // What the next search must first work out counts too.
+            Result::Ok(mesh.is_reachable(from, to))
         })?;
         world.remove_solid(id);
     }

@@ -36,7 +36,7 @@ pub use error::{MAX_COORDINATE, WorldError};
 pub use groups::{CollisionGroup, CollisionGroups};
 pub use query::{Column, Contact, Filter, Hit};
 pub use region::{Link, Region};
-pub use shape::{Hull, Shape, TriMesh};
+pub use shape::{Facet, Hull, Shape, TriMesh};
 pub use solid::{Attribute, Solid};
 pub use terrain::{Terrain, TerrainBuilder, TerrainMaterial, Voxel};
 pub use units::Units;

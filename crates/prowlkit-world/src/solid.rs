@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::shape::Convex;
-use crate::{Aabb, CollisionGroup, Name, Shape};
+use crate::{Aabb, CollisionGroup, Facet, Name, Shape};
 
 /// A value that a designer attached to something in the level.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -189,6 +189,13 @@ impl Solid {
     pub fn for_each_triangle_in(&self, area: &Aabb, f: impl FnMut([Vec3; 3])) {
         if let Shape::Mesh(mesh) = &self.shape {
             mesh.for_each_placed_in(self.position, self.rotation, area, f);
+        }
+    }
+
+    /// As [`for_each_triangle_in`](Self::for_each_triangle_in), but the halves of a flat quadrilateral come as one.
+    pub fn for_each_facet_in(&self, area: &Aabb, f: impl FnMut(Facet)) {
+        if let Shape::Mesh(mesh) = &self.shape {
+            mesh.for_each_placed_facet_in(self.position, self.rotation, area, f);
         }
     }
 

@@ -25,26 +25,25 @@ pub fn graph_rbxmx(graph: &Graph) -> Result<Vec<u8>, ExportError> {
 }
 
 fn model(graph: &Graph) -> WeakDom {
-    let mut parts: Vec<_> = graph.nodes().map(|(_, node)| part(node)).collect();
-    let referents: Vec<Ref> = parts.iter().map(InstanceBuilder::referent).collect();
+    // Every link has been checked against the navmesh; automatic ones would only be checked by a ray.
+    let settings = Attributes::new().with("AutoLink", false);
+    let mut dom = WeakDom::new(
+        InstanceBuilder::new("Folder").with_name("NavGraph").with_property("Attributes", settings),
+    );
+    // Instances go in one at a time, as a tree of builders would take as much memory again.
+    dom.reserve(graph.len() + graph.links().count());
+    let parts: Vec<Ref> = graph.nodes().map(|(_, node)| dom.insert(dom.root_ref(), part(node))).collect();
     for link in graph.links() {
         let mut value = InstanceBuilder::new("ObjectValue")
             .with_name("Link")
-            .with_property("Value", referents[link.to.0 as usize]);
+            .with_property("Value", parts[link.to.0 as usize]);
         let is_entry = graph.node(link.to).and_then(|node| node.entry.as_ref()) == Some(link.passage);
         if !link.passage.is_plain() && !is_entry {
             value.add_property("Attributes", attributes(link.passage));
         }
-        parts[link.from.0 as usize].add_child(value);
+        dom.insert(parts[link.from.0 as usize], value);
     }
-    // Every link has been checked against the navmesh; automatic ones would only be checked by a ray.
-    let settings = Attributes::new().with("AutoLink", false);
-    WeakDom::new(
-        InstanceBuilder::new("Folder")
-            .with_name("NavGraph")
-            .with_property("Attributes", settings)
-            .with_children(parts),
-    )
+    dom
 }
 
 fn part(node: &GraphNode) -> InstanceBuilder {

@@ -21,7 +21,7 @@ pub(super) const CREASE: f32 = 4.0;
 /// Absorbs rounding, so that a step or a ceiling exactly at the limit passes. In cells.
 const LIMIT_SLACK: f32 = 0.02;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct TileKey {
     pub z: i32,
     pub x: i32,

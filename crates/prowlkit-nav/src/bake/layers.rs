@@ -11,7 +11,7 @@ use super::grid::{CREASE, Grid};
 use super::lanes::{Cells, LANES, MOST_BLOCKS, bits, counting_from, load, mask, store, store_where};
 use super::pieces::{Ground, NEGLIGIBLE, Piece, Pieces, Role};
 use super::raster::Raster;
-use super::square::{Heights, NO_FLOOR, Slab, Square, chosen};
+use super::square::{Heights, NO_FLOOR, Sheaf, Slab, Square, chosen};
 use crate::flat::{edges, side};
 
 /// The most that a sliver of walkable slope is taken to rise, in cells.
@@ -158,8 +158,13 @@ impl Layers {
         let highest = if square.has_lids { f32::INFINITY } else { highest + site.reach };
         first = 0;
         for (sheaf, slabs) in square.sheaves() {
-            let over = sheaf.touching(simd, row, live) & sheaf.between(simd, lowest + NEGLIGIBLE, highest);
-            for slab in chosen(slabs, sheaf.blockers & over) {
+            let over = sheaf.blockers & sheaf.between(simd, lowest + NEGLIGIBLE, highest);
+            if self.counts[block] == 1 {
+                // A floor above another would have needed a second layer.
+                self.overhang_only_layer(site, sheaf, slabs, over & !sheaf.all_floor);
+                continue;
+            }
+            for slab in chosen(slabs, over & sheaf.touching(simd, row, live)) {
                 first = if square.has_lids { 0 } else { self.first_in_reach(site, first, slab) };
                 self.overhang(site, first, slab);
             }
@@ -247,7 +252,7 @@ impl Layers {
     /// Lowers the ceilings of the floors that a slab is above. What lies low on a floor is stepped over.
     #[inline(always)]
     fn overhang<S: Simd>(&mut self, site: &Site<S>, first: usize, slab: &Slab) {
-        let Site { simd, block, x, .. } = *site;
+        let Site { simd, block, .. } = *site;
         let cells = slab.rows[site.row];
         let mut layers = self.layers[first..self.counts[block]]
             .iter_mut()
@@ -257,19 +262,28 @@ impl Layers {
                 (own.live & cells != 0) & (own.lowest + NEGLIGIBLE < slab.top)
             });
         let Some(mut layer) = layers.next() else { return };
-        let Heights { bottom, top, floor, .. } = slab.heights(simd, site.pieces, site.at);
+        let heights = slab.heights(simd, site.pieces, site.at);
         loop {
-            let own = layer.floors(simd, x);
-            // Where two slopes meet in a cell, the steeper may peak higher and yet be the lower floor.
-            let juts = floor.simd_eq(NO_FLOOR) & top.simd_gt(own.y + own.spread.max(site.grid.step));
-            let is_above = juts | floor.simd_gt(own.y + NEGLIGIBLE);
-            let ceilings = if slab.role == Role::Lid { &mut layer.lid } else { &mut layer.ceiling };
-            let lowered = bottom.min(load::<S, f32x16<S>>(simd, ceilings, x));
-            store_where(mask(simd, cells) & is_above, lowered, ceilings, x);
+            layer.put_under(site, slab, heights);
             match layers.next() {
                 Some(next) => layer = next,
                 None => return,
             }
+        }
+    }
+
+    /// As [`overhang`](Self::overhang), for some slabs of a sheaf, where there is one layer. A wall is often
+    /// many slabs over the same cells, and the lowest leaves nothing for the others to do.
+    #[inline(always)]
+    fn overhang_only_layer<S: Simd>(&mut self, site: &Site<S>, sheaf: &Sheaf, slabs: &[Slab], mut over: u16) {
+        let (Site { simd, block, x, .. }, layer) = (*site, &mut self.layers[0]);
+        loop {
+            over &= sheaf.touching(simd, site.row, layer.blocks[block].live);
+            let Some(slab) = slabs.get(over.trailing_zeros() as usize) else { return };
+            over &= over - 1;
+            layer.put_under(site, slab, slab.heights(simd, site.pieces, site.at));
+            let own = layer.floors(simd, x);
+            layer.blocks[block].live &= bits((own.ceiling - own.y).simd_ge(site.grid.height));
         }
     }
 
@@ -311,6 +325,23 @@ impl Layers {
 }
 
 impl Layer {
+    /// Lowers the ceiling to a slab, wherever that is above the floor.
+    #[inline(always)]
+    fn put_under<S: Simd>(
+        &mut self,
+        site: &Site<S>,
+        slab: &Slab,
+        Heights { bottom, top, floor, .. }: Heights<S>,
+    ) {
+        let (Site { simd, x, .. }, own) = (*site, self.floors(site.simd, site.x));
+        // Where two slopes meet in a cell, the steeper may peak higher and yet be the lower floor.
+        let juts = floor.simd_eq(NO_FLOOR) & top.simd_gt(own.y + own.spread.max(site.grid.step));
+        let is_above = juts | floor.simd_gt(own.y + NEGLIGIBLE);
+        let ceilings = if slab.role == Role::Lid { &mut self.lid } else { &mut self.ceiling };
+        let lowered = bottom.min(load::<S, f32x16<S>>(simd, ceilings, x));
+        store_where(mask(simd, slab.rows[site.row]) & is_above, lowered, ceilings, x);
+    }
+
     /// Of two flush floors, the one under the cell's centre gives it its ground, and then the smaller.
     #[inline(always)]
     fn contest<S: Simd>(&mut self, site: &Site<S>, mut cells: Cells, newcomer: u32) {

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
-use prowlkit_world::{Aabb, Hull, Name, Shape, World};
+use prowlkit_world::{Aabb, Facet, Hull, Name, Shape, World};
 use rustc_hash::FxBuildHasher;
 
 use super::grid::{Frame, Grid};
@@ -81,6 +81,8 @@ pub(crate) struct Piece {
     pub label: u16,
     /// Whether its top can be stood on anywhere.
     pub walkable: bool,
+    /// Whether no face of its top is too steep.
+    pub is_all_walkable: bool,
     footprint: Range<u32>,
     tops: Range<u32>,
     bottoms: Range<u32>,
@@ -178,13 +180,15 @@ impl Pieces {
                 };
                 self.add_hulls(&solid.shape, solid.position, solid.rotation, frame, surface);
                 let closed = solid.is_closed_mesh();
-                solid
-                    .for_each_triangle_in(area, |corners| self.add_triangle(corners, frame, surface, closed));
+                solid.for_each_facet_in(area, |facet| match facet {
+                    Facet::Triangle(corners) => self.add_facet(corners, frame, surface, closed),
+                    Facet::Quadrilateral(corners) => self.add_facet(corners, frame, surface, closed),
+                });
             }
         });
         world.for_each_terrain_triangle_in(area, |corners, material| {
             let surface = Surface { role: Role::Solid, material: self.intern(material), label: NO_LABEL };
-            self.add_triangle(corners, frame, surface, true);
+            self.add_facet(corners, frame, surface, true);
         });
         world.for_each_region_in(area, |_, region| {
             let label = region.label.as_ref().map_or(NO_LABEL, |label| self.intern(label));
@@ -240,30 +244,38 @@ impl Pieces {
         self.hull = PlacedHull { points, flat, planes };
     }
 
-    fn add_triangle(&mut self, [a, b, c]: [Vec3; 3], frame: Frame, mut surface: Surface, closed: bool) {
-        const WIRES: [[u16; 2]; 3] = [[0, 1], [1, 2], [2, 0]];
-        let points @ [a, b, c] = [frame.to_cells(a), frame.to_cells(b), frame.to_cells(c)];
-        let Some(normal) = (b - a).cross(c - a).try_normalize() else { return };
-        let (front, back, flat) = ((normal, a, true), (-normal, a, false), &mut [a.xz(), b.xz(), c.xz()]);
+    /// Adds a flat, convex face of a mesh, with three or four corners.
+    fn add_facet<const N: usize>(
+        &mut self,
+        corners: [Vec3; N],
+        frame: Frame,
+        mut surface: Surface,
+        closed: bool,
+    ) {
+        let mut points = corners;
+        points.iter_mut().for_each(|point| *point = frame.to_cells(*point));
+        let Some(normal) = (points[2] - points[0]).cross(points[N - 1] - points[1]).try_normalize() else {
+            return;
+        };
+        let wires: [[u16; 2]; N] = std::array::from_fn(|index| [index as u16, ((index + 1) % N) as u16]);
+        let flat: &mut [Vec2; N] = &mut std::array::from_fn(|index| points[index].xz());
+        let (front, back) = ((normal, points[0], true), (-normal, points[0], false));
         if normal.xz().length_squared() > 4.0 * normal.y * normal.y {
-            // Seen from above a steep triangle is nearly a line, so its edges must bound its height.
-            let edge = |from: Vec3, to: Vec3| ((to - from).cross(normal).normalize_or_zero(), from, false);
-            return self.add(
-                surface,
-                &points,
-                flat,
-                &[front, back, edge(a, b), edge(b, c), edge(c, a)],
-                &WIRES,
-            );
+            // Seen from above a steep face is nearly a line, so its edges must bound its height.
+            let mut planes = [front, back, back, back, back, back];
+            for (plane, (from, to)) in planes[2..].iter_mut().zip(edges(&points)) {
+                *plane = ((to - from).cross(normal).normalize_or_zero(), from, false);
+            }
+            return self.add(surface, &points, flat, &planes[..2 + N], &wires);
         }
         if closed && normal.y > 0.0 {
             surface.role = Role::Lid;
         }
-        self.add(surface, &points, flat, &[front, back], &WIRES);
+        self.add(surface, &points, flat, &[front, back], &wires);
     }
 
     /// Adds a convex piece, given its corners, the same seen from above, and its outward planes.
-    /// It is inlined so that its loops unroll for a triangle.
+    /// It is inlined so that its loops unroll for a facet.
     #[inline(always)]
     fn add(
         &mut self,
@@ -318,6 +330,7 @@ impl Pieces {
             } else {
                 slice(&self.faces, &tops).iter().any(|face| face.walkable)
             },
+            is_all_walkable: slice(&self.faces, &tops).iter().all(|face| face.walkable),
             footprint: first_corner..self.footprints.len() as u32,
             tops,
             bottoms,

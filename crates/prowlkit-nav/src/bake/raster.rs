@@ -96,6 +96,7 @@ impl Raster {
             role: piece.role,
             is_prism: piece.is_prism(),
             has_floor: piece.walkable && piece.role.is_solid(),
+            is_all_floor: piece.is_all_walkable,
             blocks: piece.role.is_solid(),
         };
         let columns = self.squares_between(piece.bounds.min.x, piece.bounds.max.x);

@@ -25,6 +25,8 @@ pub(super) struct Slab {
     pub is_prism: bool,
     /// Whether any of its top can be stood on.
     pub has_floor: bool,
+    /// Whether all of it can.
+    pub is_all_floor: bool,
     /// False for a region, and for the top of a solid that a pass-through region has opened.
     pub blocks: bool,
 }
@@ -82,8 +84,9 @@ pub(super) struct Sheaf {
     rows: [[Cells; LANES]; LANES],
     bottoms: [f32; LANES],
     tops: [f32; LANES],
-    /// The slabs that can be stood on, that block, and that label.
+    /// The slabs that can be stood on, that can be everywhere, that block, and that label.
     pub floors: u16,
+    pub all_floor: u16,
     pub blockers: u16,
     pub labels: u16,
 }
@@ -94,6 +97,7 @@ impl Sheaf {
         bottoms: [0.0; LANES],
         tops: [0.0; LANES],
         floors: 0,
+        all_floor: 0,
         blockers: 0,
         labels: 0,
     };
@@ -135,6 +139,7 @@ impl Square {
                 sheaf.rows.iter_mut().zip(slab.rows).for_each(|(row, cells)| row[lane] = cells);
                 (sheaf.bottoms[lane], sheaf.tops[lane]) = (slab.bottom, slab.top);
                 sheaf.floors |= u16::from(slab.has_floor) << lane;
+                sheaf.all_floor |= u16::from(slab.has_floor & slab.is_all_floor) << lane;
                 sheaf.blockers |= u16::from(slab.blocks) << lane;
                 sheaf.labels |= u16::from(slab.role == Role::Label) << lane;
                 self.has_lids |= slab.role == Role::Lid;

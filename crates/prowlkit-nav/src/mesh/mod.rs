@@ -6,14 +6,13 @@ mod locate;
 mod march;
 mod network;
 mod random;
+mod reach;
 mod save;
 mod slots;
 mod survey;
 mod tiles;
 mod update;
 mod view;
-
-use std::sync::OnceLock;
 
 use prowlkit_world::{Link, Name};
 use rustc_hash::FxHashMap;
@@ -62,7 +61,7 @@ pub struct NavMesh {
     /// The materials and labels that the level began with, whether or not their tiles are baked.
     level_names: Vec<Name>,
     backlog: update::Backlog,
-    survey: OnceLock<survey::Survey>,
+    reach: reach::Reach,
     revision: u64,
 }
 

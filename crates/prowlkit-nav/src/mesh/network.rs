@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::slots::Slots;
-use crate::bake::Relief;
+use crate::bake::{Relief, TileKey};
 use crate::costs::JUMP;
 use crate::flat::lift;
 use crate::{Action, Costs};
@@ -115,13 +115,9 @@ impl Gate {
 pub(crate) struct Patch {
     /// Each polygon, with the area of it and those before it.
     pub polygons: Vec<(u32, f32)>,
+    pub area: f32,
+    pub tile: TileKey,
     pub joins: SmallVec<[Join; 4]>,
-}
-
-impl Patch {
-    pub fn area(&self) -> f32 {
-        self.polygons.last().map_or(0.0, |&(_, total)| total)
-    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -74,7 +74,7 @@ impl NavMesh {
         let survey = self.survey();
         let (low, high) = (survey.area_before(members.start), survey.area_before(members.end));
         let patch = &self.network.patches[pick(&survey.members[members], low + rng.f64() * (high - low))?];
-        let shape = &self.network.shapes[pick(&patch.polygons, rng.f32() * patch.area())?];
+        let shape = &self.network.shapes[pick(&patch.polygons, rng.f32() * patch.area)?];
 
         let (apex, mut left) = (shape.corners[0].xz(), rng.f32() * flat::area(&shape.corners) * 2.0);
         let mut fan =

@@ -1,4 +1,4 @@
-//! Which floors lead to which, so that an impossible search is refused without searching.
+//! Which floors lead to which, over the whole navmesh.
 //!
 //! An island is floor joined on foot. A group is islands that can each be reached from all the others.
 
@@ -11,14 +11,17 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashSet;
 
 use super::NavMesh;
-use crate::PathOptions;
+use super::network::Patch;
+use super::slots::Slots;
 use crate::bake::root;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Survey {
+    /// Both are numbered in the order of the tiles, so not by how the navmesh was edited.
     island_of_patch: Vec<u32>,
-    /// A group leads only to groups with lower numbers.
-    group_of_island: Vec<u32>,
+    group_of_patch: Vec<u32>,
+    /// A group leads only to groups of lower rank.
+    ranks: Vec<u32>,
     /// Sorted pairs of groups with a crossing from the first to the second.
     leads: Vec<(u32, u32)>,
     /// Every patch, sorted by group, with the area of it and those before it.
@@ -27,63 +30,110 @@ pub(super) struct Survey {
     pub largest_floor: OnceLock<Option<Vec3>>,
 }
 
+/// Sets of patches that can be merged.
+struct Sets(Vec<u32>);
+
+impl Sets {
+    #[inline]
+    fn merge(&mut self, a: u32, b: u32) {
+        let (a, b) = (root(&mut self.0, a), root(&mut self.0, b));
+        self.0[a.max(b) as usize] = a.min(b);
+    }
+
+    /// Numbers the sets as `order` meets them. Returns each patch's number, and each set's first patch.
+    fn number(&mut self, order: &[u32]) -> (Vec<u32>, Vec<u32>) {
+        let (mut numbers, mut firsts) = (vec![u32::MAX; self.0.len()], Vec::new());
+        for &patch in order {
+            let root = root(&mut self.0, patch) as usize;
+            if numbers[root] == u32::MAX {
+                numbers[root] = firsts.len() as u32;
+                firsts.push(patch);
+            }
+            numbers[patch as usize] = numbers[root];
+        }
+        (numbers, firsts)
+    }
+}
+
+/// The distinct pairs of different sets that pairs of patches join, sorted.
+fn between(pairs: &[(u32, u32)], set_of: &[u32]) -> Vec<(u32, u32)> {
+    let sets = pairs.iter().map(|&(a, b)| (set_of[a as usize], set_of[b as usize]));
+    let mut sets: Vec<_> = sets.filter(|(a, b)| a != b).collect();
+    sets.sort_unstable();
+    sets.dedup();
+    sets
+}
+
 impl Survey {
-    fn new(mesh: &NavMesh) -> Self {
+    pub fn new(mesh: &NavMesh) -> Self {
         let patches = &mesh.network.patches;
         let order: Vec<u32> =
             mesh.sorted_tiles().iter().flat_map(|(_, tile)| &tile.patches).copied().collect();
-        let joins = |on_foot: bool| {
-            let of_patch = move |&patch: &u32| patches[patch].joins.iter().map(move |join| (patch, join));
-            order
-                .iter()
-                .flat_map(of_patch)
-                .filter(move |(_, join)| join.on_foot == on_foot)
-                .map(|(patch, join)| (patch, join.to))
-        };
-        let mut parents: Vec<u32> = (0..patches.extent() as u32).collect();
-        for (a, b) in joins(true) {
-            let (a, b) = (root(&mut parents, a), root(&mut parents, b));
-            parents[a.max(b) as usize] = a.min(b);
-        }
-        let mut island_of_patch = vec![u32::MAX; parents.len()];
-        let mut graph = DiGraph::<(), ()>::new();
+        let (mut sets, mut crossings) = (Sets((0..patches.extent() as u32).collect()), Vec::new());
         for &patch in &order {
-            let first = root(&mut parents, patch) as usize;
-            if island_of_patch[first] == u32::MAX {
-                island_of_patch[first] = graph.add_node(()).index() as u32;
+            for join in &patches[patch].joins {
+                if !join.on_foot {
+                    crossings.push((patch, join.to));
+                } else if join.to < patch {
+                    sets.merge(patch, join.to);
+                }
             }
-            island_of_patch[patch as usize] = island_of_patch[first];
         }
-
-        let between = |pairs: &mut dyn Iterator<Item = (u32, u32)>, owner: &[u32]| {
-            let mut pairs: Vec<_> =
-                pairs.map(|(a, b)| (owner[a as usize], owner[b as usize])).filter(|(a, b)| a != b).collect();
-            pairs.sort_unstable();
-            pairs.dedup();
-            pairs
-        };
-        let crossings = between(&mut joins(false), &island_of_patch);
-        for &(from, to) in &crossings {
-            graph.add_edge(NodeIndex::new(from as usize), NodeIndex::new(to as usize), ());
+        let (island_of_patch, firsts) = sets.number(&order);
+        let mut survey = Self { island_of_patch, ..Self::default() };
+        if crossings.is_empty() {
+            survey.group_of_patch.clone_from(&survey.island_of_patch);
+            survey.ranks = vec![0; firsts.len()];
+        } else {
+            survey.find_groups(patches, &order, sets, &crossings);
         }
-        let mut group_of_island = vec![0; graph.node_count()];
-        let groups = kosaraju_scc(&graph);
-        for (group, islands) in groups.iter().enumerate() {
-            islands.iter().for_each(|island| group_of_island[island.index()] = group as u32);
-        }
-        let leads = between(&mut crossings.into_iter(), &group_of_island);
-
-        let mut survey = Self { island_of_patch, group_of_island, leads, ..Self::default() };
-        let mut order = order;
-        order.sort_by_key(|&patch| survey.group(patch));
-        let mut total = 0.0;
-        for patch in order {
-            survey.first_member.resize(survey.group(patch) as usize + 1, survey.members.len());
-            total += f64::from(patches[patch].area());
-            survey.members.push((patch, total));
-        }
-        survey.first_member.push(survey.members.len());
+        survey.list_members(patches, &order);
         survey
+    }
+
+    fn find_groups(
+        &mut self,
+        patches: &Slots<Patch>,
+        order: &[u32],
+        mut sets: Sets,
+        crossings: &[(u32, u32)],
+    ) {
+        // Most crossings have one that leads back, which leaves few for the general search.
+        for &(from, to) in crossings {
+            let back = &patches[to].joins;
+            if back.len() <= patches[from].joins.len() && back.iter().any(|join| join.to == from) {
+                sets.merge(from, to);
+            }
+        }
+        let (set_of, firsts) = sets.number(order);
+        let one_way = between(crossings, &set_of);
+        let cycles = kosaraju_scc(&DiGraph::<(), ()>::from_edges(&one_way));
+        let first_of = |set: &NodeIndex| firsts[set.index()];
+        for cycle in &cycles {
+            cycle[1..].iter().for_each(|set| sets.merge(first_of(&cycle[0]), first_of(set)));
+        }
+        let (group_of, groups) = sets.number(order);
+        self.ranks = vec![0; groups.len()];
+        for (cycle, rank) in cycles.iter().zip(0..) {
+            self.ranks[group_of[first_of(&cycle[0]) as usize] as usize] = rank;
+        }
+        let one_way = Vec::from_iter(one_way.iter().map(|&(a, b)| (firsts[a as usize], firsts[b as usize])));
+        self.leads = between(&one_way, &group_of);
+        self.group_of_patch = group_of;
+    }
+
+    fn list_members(&mut self, patches: &Slots<Patch>, order: &[u32]) {
+        let mut ends = vec![0; self.ranks.len() + 1];
+        order.iter().for_each(|&patch| ends[self.group(patch) as usize] += 1);
+        (1..ends.len()).for_each(|group| ends[group] += ends[group - 1]);
+        self.members = vec![(0, 0.0); order.len()];
+        for &patch in order.iter().rev() {
+            let end = &mut ends[self.group(patch) as usize];
+            *end -= 1;
+            self.members[*end] = (patch, f64::from(patches[patch].area));
+        }
+        (1..order.len()).for_each(|member| self.members[member].1 += self.members[member - 1].1);
+        self.first_member = ends;
     }
 
     #[inline]
@@ -93,7 +143,7 @@ impl Survey {
 
     #[inline]
     pub fn group(&self, patch: u32) -> u32 {
-        self.group_of_island[self.island(patch) as usize]
+        self.group_of_patch[patch as usize]
     }
 
     pub fn groups(&self) -> Range<u32> {
@@ -110,51 +160,21 @@ impl Survey {
         member.checked_sub(1).map_or(0.0, |last| self.members[last].1)
     }
 
-    /// The groups that can be reached from one, leaving out those numbered below `least`.
-    fn reached_from(&self, group: u32, least: u32) -> FxHashSet<u32> {
+    /// Whether one group leads to another.
+    pub fn leads(&self, from: u32, to: u32) -> bool {
+        let rank = |group: u32| self.ranks[group as usize];
+        from == to || (rank(from) > rank(to) && self.reached_from(from, rank(to)).contains(&to))
+    }
+
+    /// The groups that can be reached from one, leaving out those ranked below `least`.
+    pub fn reached_from(&self, group: u32, least: u32) -> FxHashSet<u32> {
         let (mut reached, mut waiting) = (FxHashSet::default(), vec![group]);
         while let Some(group) = waiting.pop() {
-            if group >= least && reached.insert(group) {
+            if self.ranks[group as usize] >= least && reached.insert(group) {
                 let leads = &self.leads[self.leads.partition_point(|&(from, _)| from < group)..];
                 waiting.extend(leads.iter().take_while(|&&(from, _)| from == group).map(|&(_, to)| to));
             }
         }
         reached
-    }
-}
-
-impl NavMesh {
-    /// Whether any route leads from one point to the other, whatever it costs. Nothing is searched.
-    pub fn is_reachable(&self, from: Vec3, to: Vec3) -> bool {
-        let options = PathOptions::default();
-        self.snap(from, &options)
-            .zip(self.snap(to, &options))
-            .is_some_and(|(from, to)| self.connects(from.polygon, to.polygon))
-    }
-
-    #[inline]
-    pub(super) fn survey(&self) -> &Survey {
-        self.survey.get_or_init(|| Survey::new(self))
-    }
-
-    #[inline]
-    pub(crate) fn island_of(&self, polygon: u32) -> u32 {
-        self.survey().island(self.network.hubs[polygon].patch)
-    }
-
-    #[inline]
-    pub(super) fn group_of(&self, polygon: u32) -> u32 {
-        self.survey().group(self.network.hubs[polygon].patch)
-    }
-
-    pub(crate) fn connects(&self, from: u32, to: u32) -> bool {
-        let (from, to, survey) = (self.group_of(from), self.group_of(to), self.survey());
-        from == to || (from > to && !survey.leads.is_empty() && survey.reached_from(from, to).contains(&to))
-    }
-
-    /// A test for whether a polygon can be reached from this one.
-    pub(crate) fn reachable_from(&self, polygon: u32) -> impl Fn(u32) -> bool + '_ {
-        let groups = self.survey().reached_from(self.group_of(polygon), 0);
-        move |other| groups.contains(&self.group_of(other))
     }
 }

@@ -77,7 +77,7 @@ impl NavMesh {
         self.network.hubs.reserve(polygons);
         self.network.gates.reserve(polygons * 3 / 2);
         for (key, mut tile) in tiles.into_iter().filter(|(_, tile)| !tile.baked.polygons.is_empty()) {
-            self.add_polygons(&mut tile);
+            self.add_polygons(key, &mut tile);
             for side in Direction::ALL {
                 self.stitch(&tile, key, side);
             }
@@ -101,12 +101,12 @@ impl NavMesh {
         }
     }
 
-    fn add_polygons(&mut self, tile: &mut Tile) {
+    fn add_polygons(&mut self, key: TileKey, tile: &mut Tile) {
         let (network, baked) = (&mut self.network, &*tile.baked);
         let serial = network.serial;
         let mut areas = Vec::with_capacity(baked.patches.len());
         for patch in &baked.patches {
-            tile.patches.push(network.patches.insert(Patch::default()));
+            tile.patches.push(network.patches.insert(Patch { tile: key, ..Patch::default() }));
             areas.push(network.area_id(Area {
                 name: patch.material.clone(),
                 region: patch.label.clone(),
@@ -122,8 +122,9 @@ impl NavMesh {
             network.hubs.insert(Hub { area: areas[local], patch, exits: Default::default() });
             network.arrivals.insert(Vec::new());
             let id = network.shapes.insert(Shape { corners, relief, serial });
-            let total = network.patches[patch].area() + size;
-            network.patches[patch].polygons.push((id, total));
+            let patch = &mut network.patches[patch];
+            patch.area += size;
+            patch.polygons.push((id, patch.area));
             tile.polygons.push(id);
         }
         for (index, polygon) in baked.polygons.iter().enumerate() {

@@ -1,7 +1,6 @@
 //! Decides which tiles to bake: all of them, those asked for, or those that a change has touched.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::{Vec3, Vec3Swizzles};
@@ -114,7 +113,7 @@ impl NavMesh {
                 loaded: world.loaded_space().clone(),
                 ..Backlog::default()
             },
-            survey: OnceLock::new(),
+            reach: Default::default(),
             revision: 0,
         })
     }
@@ -259,7 +258,7 @@ impl NavMesh {
     pub(super) fn begin_change(&mut self) {
         self.revision += 1;
         self.network.serial = (self.revision % u64::from(u32::MAX)) as u32 + 1;
-        self.survey = OnceLock::new();
+        self.reach = Default::default();
         for gate in std::mem::take(&mut self.link_gates) {
             self.network.remove_gate(gate);
         }

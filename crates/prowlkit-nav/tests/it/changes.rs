@@ -97,6 +97,28 @@ fn far_paths_stay_those_of_a_fresh_bake_through_many_small_changes() {
 }
 
 #[test]
+fn the_first_questions_after_a_change_get_the_answers_of_later_ones() {
+    let mut rng = Rng::with_seed(3);
+    let mut yard = Yard::cluttered(&mut rng, 150.0, 400);
+    // Some tops can be left but not reached, and others neither.
+    let mut mesh = yard.bake(&AgentProfile { jump_height: 3.0, drop: 10.0, ..AgentProfile::studs() });
+    yard.add(yard.clutter(&mut rng, 150.0));
+    mesh.update(&yard.world, usize::MAX);
+    let surveyed = mesh.clone();
+    let centres: Vec<_> = surveyed.polygons().map(|polygon| (polygon.centre(), polygon.island())).collect();
+    let tops: Vec<_> = centres.iter().filter(|(_, island)| *island != centres[0].1).collect();
+    let mut reached = 0;
+    for turn in 0..100 {
+        let mut ends = [centres[rng.usize(..centres.len())].0, tops[rng.usize(..tops.len())].0];
+        ends.rotate_left(turn % 2);
+        let answer = mesh.clone().is_reachable(ends[0], ends[1]);
+        assert_eq!(answer, surveyed.is_reachable(ends[0], ends[1]), "{ends:?}");
+        reached += usize::from(answer);
+    }
+    assert!((5..95).contains(&reached), "{reached}");
+}
+
+#[test]
 fn the_number_of_threads_changes_nothing() {
     let yard = Yard::cluttered(&mut Rng::with_seed(9), 120.0, 100);
     let bake = |threads| {

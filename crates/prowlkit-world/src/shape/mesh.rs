@@ -22,6 +22,26 @@ pub struct TriMesh {
     whole: Option<Arc<Self>>,
 }
 
+/// A flat, convex piece of a mesh, anticlockwise from outside.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Facet {
+    /// One triangle.
+    Triangle([Vec3; 3]),
+    /// Two triangles that lie in one plane.
+    Quadrilateral([Vec3; 4]),
+}
+
+impl Facet {
+    /// Its corners.
+    #[inline]
+    pub fn corners(&self) -> &[Vec3] {
+        match self {
+            Self::Triangle(corners) => corners,
+            Self::Quadrilateral(corners) => corners,
+        }
+    }
+}
+
 impl PartialEq for TriMesh {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
@@ -100,17 +120,40 @@ impl TriMesh {
         area: &Aabb,
         mut f: impl FnMut([Vec3; 3]),
     ) {
-        let near = area.intersection(self.bounds.placed(position, rotation).grown(Vec3::ONE));
-        if near.is_empty() {
-            return;
-        }
-        let local = near.seen_from(position, rotation).grown(Vec3::splat(SKIN));
+        let Some(local) = self.own_part_of(area, position, rotation) else { return };
         let turn = Mat3A::from_quat(rotation);
         self.tree().for_each_in(
             &self.vertices,
             &local,
             |face| f(face.map(|corner| position + turn * corner)),
         );
+    }
+
+    pub(crate) fn for_each_placed_facet_in(
+        &self,
+        position: Vec3,
+        rotation: Quat,
+        area: &Aabb,
+        mut f: impl FnMut(Facet),
+    ) {
+        let Some(local) = self.own_part_of(area, position, rotation) else { return };
+        let turn = Mat3A::from_quat(rotation);
+        let place = |corner: Vec3| position + turn * corner;
+        self.tree().for_each_facet_in(&self.vertices, &local, |facet| {
+            f(match facet {
+                Facet::Triangle([a, b, c]) => Facet::Triangle([place(a), place(b), place(c)]),
+                Facet::Quadrilateral([a, b, c, d]) => {
+                    Facet::Quadrilateral([place(a), place(b), place(c), place(d)])
+                }
+            })
+        });
+    }
+
+    /// What of `area` is near it when it is placed so, in its own frame.
+    #[inline]
+    fn own_part_of(&self, area: &Aabb, position: Vec3, rotation: Quat) -> Option<Aabb> {
+        let near = area.intersection(self.bounds.placed(position, rotation).grown(Vec3::ONE));
+        (!near.is_empty()).then(|| near.seen_from(position, rotation).grown(Vec3::splat(SKIN)))
     }
 
     /// The nearest hit, and whether it is on the back of a triangle.

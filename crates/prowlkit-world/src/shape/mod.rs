@@ -16,7 +16,7 @@ use glam::{Quat, Vec3};
 use crate::Aabb;
 pub(crate) use convex::{Convex, Core};
 pub use hull::Hull;
-pub use mesh::TriMesh;
+pub use mesh::{Facet, TriMesh};
 pub(crate) use ray::{Impact, Ray, SKIN};
 
 /// The form of a solid or region. The primitives match Roblox's parts.

@@ -1,7 +1,7 @@
 use fastrand::Rng;
-use prowlkit_world::{Aabb, Hull, Quat, Shape, Solid, TriMesh, Vec3};
+use prowlkit_world::{Aabb, Facet, Hull, Quat, Shape, Solid, TriMesh, Vec3};
 
-use crate::scenes::{mesh_of, random_point, v};
+use crate::scenes::{mesh_of, random_point, random_rotation, v};
 
 #[test]
 fn primitives_have_one_plane_for_each_face() {
@@ -91,4 +91,33 @@ fn a_mesh_gives_every_triangle_that_has_a_corner_in_an_area() {
             assert!(is_found || !face.iter().any(|&corner| area.contains(corner)));
         });
     }
+}
+
+#[test]
+fn a_mesh_gives_flat_quadrilaterals_whole_and_loses_no_surface() {
+    let fan = |corners: &[Vec3]| -> Vec3 {
+        corners.windows(2).map(|pair| (pair[0] - corners[0]).cross(pair[1] - corners[0])).sum()
+    };
+    let size = v(2.0, 4.0, 6.0);
+    let mut rng = Rng::with_seed(12);
+    for (shape, quadrilaterals) in [(Shape::Block { size }, 6), (Shape::Wedge { size }, 3)] {
+        let solid = Solid::new("Mesh", mesh_of(&shape)).rotated(random_rotation(&mut rng));
+        let (mut whole, mut unmatched_area) = (0, 0.0);
+        solid.for_each_face(|face| unmatched_area += fan(&face).length());
+        solid.for_each_facet_in(&solid.bounds(), |facet| {
+            whole += usize::from(matches!(facet, Facet::Quadrilateral(_)));
+            unmatched_area -= fan(facet.corners()).length();
+        });
+        assert_eq!(whole, quadrilaterals, "{shape:?}");
+        assert!(unmatched_area.abs() < 1e-3, "{shape:?}");
+    }
+}
+
+#[test]
+fn a_folded_pair_of_triangles_stays_two_facets() {
+    let vertices = vec![Vec3::ZERO, v(0.0, 0.0, 4.0), v(4.0, 0.0, 4.0), v(4.0, 0.1, 0.0)];
+    let solid = Solid::new("Fold", TriMesh::new(vertices, vec![[0, 1, 2], [2, 3, 0]]).unwrap().into());
+    let mut corners = Vec::new();
+    solid.for_each_facet_in(&solid.bounds(), |facet| corners.push(facet.corners().len()));
+    assert_eq!(corners, [3, 3]);
 }

@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::black_box;
 
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -12,7 +13,7 @@ use glam::Vec3;
 
 use super::prices::Prices;
 use super::sight::Sight;
-use crate::mesh::{Exit, Landmarks, Target};
+use crate::mesh::{Exit, Landmarks, Network, Target};
 use crate::{Action, NavMesh, Spot};
 
 /// The gate of the start, and of the goal.
@@ -176,11 +177,22 @@ impl Frontier {
         self.push(Visit { spent, ahead, parent, step: Step { point, ..exit.into() } });
     }
 
+    /// Reads what `expand_far` will, so that the processor waits for all of it at once.
+    #[inline(always)]
+    fn fetch(&self, query: &Query, exits: &[Exit]) {
+        let Network { hubs, gates, .. } = &query.mesh.network;
+        black_box(exits.iter().fold(0, |mixed, exit| {
+            let area = if exit.action == Action::Walk { hubs[exit.to].area } else { gates[exit.gate].area };
+            mixed ^ area ^ self.latest[exit.gate as usize].0 ^ query.landmarks.first_distance(exit.gate)
+        }));
+    }
+
     #[inline(always)]
     fn expand_far(&mut self, query: &Query, target: &Target, index: u32, price: f32) {
         let (network, prices, visit) = (&query.mesh.network, query.prices, self.visits[index as usize]);
-        for exit in network.hubs[visit.step.polygon].exits.iter().filter(|exit| exit.gate != visit.step.gate)
-        {
+        let exits = &network.hubs[visit.step.polygon].exits;
+        self.fetch(query, exits);
+        for exit in exits.iter().filter(|exit| exit.gate != visit.step.gate) {
             // A polygon with one way in and none out is on no route but its own.
             if exit.action == Action::Walk
                 && network.hubs[exit.to].exits.len() == 1

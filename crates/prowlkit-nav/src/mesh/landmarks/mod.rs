@@ -154,6 +154,12 @@ impl Landmarks {
         f32::from(short_of.zip(&beyond, u16::max).greatest()) * self.worth
     }
 
+    /// Reading it brings all of a gate's distances into the cache.
+    #[inline(always)]
+    pub fn first_distance(&self, gate: u32) -> u32 {
+        self.distances[gate as usize].0[0].into()
+    }
+
     fn price_new_areas(&mut self, network: &Network) {
         let new = &network.areas[self.prices.len()..];
         self.prices.extend(new.iter().map(|area| area.price(&self.costs).min(DEAREST)));

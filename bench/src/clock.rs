@@ -4,11 +4,11 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use cpu_time::ProcessTime;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Runs `work` with exactly this many worker threads.
-pub fn with_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.expect("the system should start a few threads").install(work)
+/// Exactly this many worker threads.
+pub fn pool(threads: usize) -> ThreadPool {
+    ThreadPoolBuilder::new().num_threads(threads).build().expect("the system should start a few threads")
 }
 
 /// What `work` returns, and its milliseconds: CPU time on one thread, wall time on more.

@@ -10,7 +10,7 @@ use prowlkit_world::{Quat, Solid, SolidId, Vec3};
 use super::crowd::{TICK_RATE, simulation, warm_p99};
 use super::{Job, trips};
 use crate::Result;
-use crate::clock::{mean, time, with_threads};
+use crate::clock::{mean, pool, time};
 use crate::levels::{Generated, Level, Places};
 use crate::options::Options;
 use crate::peers::{Crowd, Partition, Query, Settings, TiledMesh};
@@ -39,7 +39,7 @@ pub fn run(level: &Level, options: &Options, report: &mut Report) -> Result<()> 
     let mut megabytes = None;
     for &(_, threads, is_changing) in &CASES[..if options.quick { 1 } else { CASES.len() }] {
         let mut town = Town::new(level, mesh.clone(), is_changing, options.seed)?;
-        with_threads(threads, || (0..WARM_UP).try_for_each(|_| town.run_second()))?;
+        pool(threads).install(|| (0..WARM_UP).try_for_each(|_| town.run_second()))?;
         town.times.clear();
         town.moving.clear();
         megabytes = megabytes.or_else(resident_megabytes);
@@ -56,7 +56,7 @@ pub fn run(level: &Level, options: &Options, report: &mut Report) -> Result<()> 
     let mut their_times = Vec::new();
     for _ in 0..SECONDS {
         for (town, (_, threads, _)) in towns.iter_mut().zip(CASES) {
-            with_threads(threads, || town.run_second())?;
+            pool(threads).install(|| town.run_second())?;
         }
         if let Some(crowd) = &mut crowd {
             their_times.extend((0..TICK_RATE).map(|_| time(|| crowd.step(1.0 / TICK_RATE as f32)).1));
@@ -65,7 +65,8 @@ pub fn run(level: &Level, options: &Options, report: &mut Report) -> Result<()> 
 
     let theirs = their_times.get(TICK_RATE..);
     for (town, (case, threads, _)) in towns.iter().zip(CASES) {
-        let mut row = with_threads(threads, || Row::new(Job::Agents, level, "detour-crowd"))
+        let mut row = pool(threads)
+            .install(|| Row::new(Job::Agents, level, "detour-crowd"))
             .case(case)
             .times(
                 "ms",

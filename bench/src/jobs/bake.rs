@@ -1,11 +1,13 @@
 //! From geometry in memory to a navmesh that is ready to search.
 
 use prowlkit_nav::{AgentProfile, Costs, NavMesh, Rng};
+use prowlkit_world::Vec3;
+use rayon::ThreadPool;
 
 use super::Job;
 use super::query::mud_costs;
 use crate::Result;
-use crate::clock::{Best, with_threads};
+use crate::clock::{Best, pool};
 use crate::levels::Level;
 use crate::options::Options;
 use crate::peers::{Partition, Settings, TiledMesh, rerecast};
@@ -36,10 +38,18 @@ pub fn run(level: &Level, options: &Options, report: &mut Report) -> Result<()> 
         Case { name: "with jumps", agent: jumper, ..plain.clone() },
         Case { name: "prepared for costs", costs: mud_costs()?, ..plain },
     ];
-    race(level, &cases[..if options.quick { 1 } else { cases.len() }], options, report)?;
+    let mut races = vec![Race::new(1, &cases[..if options.quick { 1 } else { cases.len() }])];
     if !options.quick {
-        with_threads(2, || race(level, &cases[..1], options, report))?;
+        races.push(Race::new(2, &cases[..1]));
     }
+    let triangles = options.peer(|| level.triangles());
+    // Thread counts take turns too, so that they can be compared.
+    for _ in 0..options.repeats {
+        for race in &mut races {
+            race.take_turn(level, triangles.as_deref())?;
+        }
+    }
+    races.iter().for_each(|race| race.report(level, report));
     if options.has_rust_peers(level) {
         race_rerecast(level, options, report)?;
     }
@@ -47,24 +57,39 @@ pub fn run(level: &Level, options: &Options, report: &mut Report) -> Result<()> 
 }
 
 /// Bakes for each of our cases, beside one bake of Recast's.
-fn race(level: &Level, cases: &[Case], options: &Options, report: &mut Report) -> Result<()> {
-    let triangles = options.peer(|| level.triangles());
-    let settings = Settings::new(&level.agent(), Partition::Monotone);
-    let mut ours: Vec<_> = cases.iter().map(|_| (Best::default(), 0)).collect();
-    let (mut theirs, mut their_polygons) = (Best::default(), None);
-    for _ in 0..options.repeats {
-        for (case, (best, polygons)) in cases.iter().zip(&mut ours) {
-            *polygons = best.time(|| case.bake(level))?.polygons().count();
-        }
-        if let Some(triangles) = &triangles {
-            their_polygons = Some(theirs.time(|| TiledMesh::bake(triangles, &[], settings)).polygons as f64);
+struct Race<'a> {
+    pool: ThreadPool,
+    /// Each case's best time, and its polygons.
+    ours: Vec<(&'a Case, Best, usize)>,
+    theirs: Best,
+    their_polygons: Option<f64>,
+}
+
+impl<'a> Race<'a> {
+    fn new(threads: usize, cases: &'a [Case]) -> Self {
+        let ours = cases.iter().map(|case| (case, Best::default(), 0)).collect();
+        Self { pool: pool(threads), ours, theirs: Best::default(), their_polygons: None }
+    }
+
+    fn take_turn(&mut self, level: &Level, triangles: Option<&[[Vec3; 3]]>) -> Result<()> {
+        let settings = Settings::new(&level.agent(), Partition::Monotone);
+        self.pool.install(|| {
+            for (case, best, polygons) in &mut self.ours {
+                *polygons = best.time(|| case.bake(level))?.polygons().count();
+            }
+            let bake = |triangles| self.theirs.time(|| TiledMesh::bake(triangles, &[], settings));
+            self.their_polygons = triangles.map(bake).map(|mesh| mesh.polygons as f64);
+            Ok(())
+        })
+    }
+
+    fn report(&self, level: &Level, report: &mut Report) {
+        for (case, best, polygons) in &self.ours {
+            let row = self.pool.install(|| Row::new(Job::Bake, level, "recast")).case(case.name);
+            let row = row.times("ms", best.ms(), self.theirs.ms());
+            report.add(row.quality("Polygons", *polygons as f64, self.their_polygons));
         }
     }
-    for (case, (best, polygons)) in cases.iter().zip(ours) {
-        let row = Row::new(Job::Bake, level, "recast").case(case.name).times("ms", best.ms(), theirs.ms());
-        report.add(row.quality("Polygons", polygons as f64, their_polygons));
-    }
-    Ok(())
 }
 
 fn race_rerecast(level: &Level, options: &Options, report: &mut Report) -> Result<()> {

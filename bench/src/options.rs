@@ -15,7 +15,8 @@ pub struct Options {
     #[arg(value_name = "LEVEL")]
     pub files: Vec<PathBuf>,
     /// Jobs to run
-    #[arg(long, value_delimiter = ',', default_value = "bake,rebuild,query,unreachable,crowd,agents,rays")]
+    // `agents` reports the process's memory, so it goes before any other job has used some.
+    #[arg(long, value_delimiter = ',', default_value = "agents,crowd,bake,rebuild,query,unreachable,rays")]
     pub jobs: Vec<Job>,
     /// Levels to generate
     #[arg(long, value_delimiter = ',', default_value = "town-1k,town-2k,maze-2k")]
